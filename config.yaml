@@ -68,7 +68,7 @@ svm:
   # C is chosen among these on dev.
   c: [0.01, 0.03, 0.1]
 
-# Uryupina's classifiers: see docs/uryupina.md.
+# Uryupina's classifiers: see docs/reference/uryupina.md.
 uryupina:
   # Feature groups, from src/givenness/features/uryupina/. The paper has the first three.
   groups: [syntactic, context, definite_probability, names, repetition]
@@ -108,7 +108,7 @@ neural:
   model: fast
   # A directory that holds that model's pretrained encoder. Without it, that is downloaded once.
   encoder: null
-  # The rest is for training: see docs/training.md. Models go to results/<corpus>/neural/.
+  # The rest is for training: see docs/guides/training.md. Models go to results/<corpus>/neural/.
   generated_documents: 40000  # The pool of generated English that training draws from.
   # The target `train_neural` writes model.safetensors. These settings suit two cores.
   training:
@@ -178,7 +178,7 @@ neural:
     seed: 0
     device: cpu
 
-# The target `collection` labels many documents with the neural model: see docs/collections.md.
+# The target `collection` labels many documents with the neural model: see docs/guides/collections.md.
 collection:
   # A file, or a directory of files, in the formats that `givenness annotate` reads.
   source: null
@@ -189,7 +189,7 @@ collection:
   shards: 16
   # Replace results even if they came from another source, or a file has become unreadable.
   overwrite: false
-  # The rest are the input options of `annotate`: see docs/input.md.
+  # The rest are the input options of `annotate`: see docs/reference/input.md.
   format: null          # For every file. By default, its content and suffix decide.
   encoding: utf-8       # For files without a byte-order mark.
   speakers: []          # The speaker labels of plain text. By default, they are inferred.

@@ -22,8 +22,8 @@ from unittest.mock import patch
 
 from givenness.annotator import labelling
 from givenness.coref.sieve import resolve
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import parse_text
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import parse_text
 from givenness.downloads import EXTRACTED_PATHS, fetch_source, read_sources
 from givenness.features.context_builder import build_contexts
 from givenness.features.rules import RULES, find_first_match

@@ -25,9 +25,9 @@ from pympi import Eaf
 
 from givenness.annotator.correctable_table import HEADER
 from givenness.corpora.catalog import Catalog
-from givenness.corpora.excerpts import build_excerpts
-from givenness.corpora.inputs import find_input_files, read_texts
-from givenness.corpora.records import parse_turns
+from givenness.corpora.formats.excerpts import build_excerpts
+from givenness.corpora.input.loading import find_input_files, read_texts
+from givenness.corpora.input.parsing import parse_turns
 from givenness.errors import InputError
 from givenness.files import RESOURCE_DIRECTORY
 

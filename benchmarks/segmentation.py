@@ -10,7 +10,7 @@ from pathlib import Path
 from raw_gum import read_raw_documents
 
 from givenness.corpora.document import Document
-from givenness.corpora.segmentation.plain_text import segment_text
+from givenness.corpora.input.plain_text import segment_text
 
 WRAP_WIDTH = 72
 

@@ -1,6 +1,6 @@
 """Write the figures of a GUM run, and of the benchmarks, into Markdown files.
 
-    python benchmarks/write_results.py results/gum docs/results.md README.md
+    python benchmarks/write_results.py results/gum docs/reference/results.md README.md
 
 Each block from `<!-- begin figures: NAME -->` to `<!-- end figures -->` is replaced. NAME is a key
 of `BUILDERS`, or the stem of a benchmark's saved output, results/benchmarks/NAME.md.

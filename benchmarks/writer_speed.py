@@ -14,8 +14,8 @@ from givenness.annotator import writers
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import load_predictor
 from givenness.annotator.mention_builder import MentionBuilder
+from givenness.corpora.input.parsing import parse_turns
 from givenness.corpora.readers import conllu
-from givenness.corpora.records import parse_turns
 
 WORD_COUNTS = (1500, 15_000)  # A ten-minute conversation, and ten times that.
 REPEAT_COUNT = 3

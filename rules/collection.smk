@@ -1,5 +1,5 @@
 from givenness.annotator.collection import layout
-from givenness.corpora.formats import list_reader_modules
+from givenness.corpora.input.detection import list_reader_modules
 from givenness.workflow.collection import (
     PARSING_OPTIONS,
     READING_OPTIONS,

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from givenness.corpora.formats import list_corpus_modules
+from givenness.corpora.input.detection import list_corpus_modules
 
 
 rule read_corpus:

@@ -1,4 +1,4 @@
-from givenness.corpora.formats import list_reader_modules
+from givenness.corpora.input.detection import list_reader_modules
 from givenness.files import PACKAGE_DIRECTORY
 from givenness.neural.catalog import resolve_model_path
 from givenness.workflow.neural import (

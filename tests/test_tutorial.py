@@ -1,4 +1,4 @@
-"""Runs the commands of docs/tutorial.md with the shipped model."""
+"""Runs the commands of docs/guides/tutorial.md with the shipped model."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from givenness.files import WORKFLOW_DIRECTORY
 
 
 def list_commands():
-    page = (WORKFLOW_DIRECTORY / "docs/tutorial.md").read_text(encoding="utf-8")
+    page = (WORKFLOW_DIRECTORY / "docs/guides/tutorial.md").read_text(encoding="utf-8")
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).replace("\\\n", "")
     return [shlex.split(line, comments=True) for line in script.splitlines()]
 

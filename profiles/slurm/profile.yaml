@@ -1,5 +1,5 @@
 # For `givenness run --slurm` and `snakemake --profile profiles/slurm`. Each rule states its own
-# threads, memory and run time. docs/clusters.md shows how to add an account and a partition.
+# threads, memory and run time. docs/guides/clusters.md shows how to add an account and a partition.
 executor: slurm
 jobs: 50
 cores: 8          # The most that one job asks for.

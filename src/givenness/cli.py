@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from givenness import commands
-from givenness.annotator.terminal import print_message
 from givenness.errors import GivennessError
+from givenness.terminal import print_message
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -20,8 +20,8 @@ from pydantic import (
 )
 
 from givenness.config_file import merge_settings, read_config_file
-from givenness.corpora.formats import list_input_formats
-from givenness.corpora.input_options import COLUMN_ROLES
+from givenness.corpora.input.detection import list_input_formats
+from givenness.corpora.input.options import COLUMN_ROLES
 from givenness.errors import GivennessError
 from givenness.features.group import GROUP_PARAMETERS, get_group_parameters
 from givenness.features.rules import RULES

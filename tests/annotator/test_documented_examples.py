@@ -12,7 +12,7 @@ def toy_model():
 
 
 def test_python_examples_run(capsys):
-    page = (WORKFLOW_DIRECTORY / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (WORKFLOW_DIRECTORY / "docs/guides/python.md").read_text(encoding="utf-8")
     namespace = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, namespace)

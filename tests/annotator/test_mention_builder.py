@@ -6,7 +6,7 @@ from toy_predictor import ToyPredictor
 import givenness
 from givenness.annotator.labelling import label_texts
 from givenness.annotator.mention_builder import MentionBuilder
-from givenness.corpora.records import parse_turns
+from givenness.corpora.input.parsing import parse_turns
 from givenness.corpora.source_text import detokenize_document
 
 

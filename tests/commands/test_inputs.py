@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from givenness.corpora.records import MAX_CHARACTERS
+from givenness.corpora.input.parsing import MAX_CHARACTERS
 
 STORY = "Ann bought a flat. The kitchen was tiny.\nAnn loved the flat.\n"
 CONLLU = "# newdoc id = one\n1\tAnn\t_\t_\t_\t_\t_\t_\t_\t_\n"

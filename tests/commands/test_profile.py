@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from label_tables import edit_csv, parse_rows, read_csv
 
+from givenness.corpora.formats.spreadsheet import read_sheet
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.spreadsheets import read_sheet
 
 FILES = {"a.txt": "Ann: a cat saw a cat.\nBo: a dog.", "b.txt": "Ann: a hen.\nBo: the egg."}
 PARSED = """# global.Entity = eid-infstat

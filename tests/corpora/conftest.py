@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.inputs import find_input_files, read_texts
+from givenness.corpora.input.loading import find_input_files, read_texts
+from givenness.corpora.input.options import InputOptions
 
 
 @pytest.fixture(scope="session")

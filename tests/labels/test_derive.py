@@ -1,4 +1,4 @@
-"""The precedence of docs/guidelines.md, and the labels that follow from a corpus's own."""
+"""The precedence of the guidelines, and the labels that follow from a corpus's own."""
 
 import pytest
 

@@ -10,7 +10,7 @@ from givenness.corpora.document import (
     Word,
     attach_annotations,
 )
-from givenness.corpora.treebank import add_sentence, parse_tree
+from givenness.corpora.formats.treebank import add_sentence, parse_tree
 from givenness.phrases.trees import add_dependencies
 from givenness.tasks import INFSTATS, SUBTYPES
 

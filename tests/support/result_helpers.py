@@ -8,7 +8,7 @@ from givenness.annotator.labelling import label_texts
 from givenness.annotator.result import Result
 from givenness.annotator.writers import load_writer
 from givenness.corpora.document import Mention
-from givenness.corpora.records import parse_text
+from givenness.corpora.input.parsing import parse_text
 
 
 def label_spans(source, spans, doc="text"):

@@ -164,7 +164,7 @@ def test_malformed_corpus_file_reports_its_line(sandbox):
 
 def test_list_target_rules_shows_only_documented_targets(sandbox):
     targets = dict(re.findall(r"^(\w+)( \(.+\))?$", sandbox.run("--list-target-rules"), re.M))
-    documentation = (REPOSITORY / "docs/experiments.md").read_text()
+    documentation = (REPOSITORY / "docs/guides/experiments.md").read_text()
     assert {"all", "headline", "keep", "label_text", "train_neural", "collection"} <= set(targets)
     for name, description in targets.items():
         assert description and re.search(rf"^\| [^|]*`{name}`", documentation, re.MULTILINE), name
@@ -183,7 +183,7 @@ def test_slurm_profile_groups_only_rules_that_never_need_the_submitting_host():
 
 
 def test_group_and_rule_of_extending_guide_reach_the_predictions(sandbox_copy):
-    guide = (REPOSITORY / "docs/extending.md").read_text()
+    guide = (REPOSITORY / "docs/guides/extending.md").read_text()
     group_source, rule_source = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     (sandbox_copy.directory / "src/givenness/features/groups/length.py").write_text(group_source)
     with sandbox_copy.edit_files(

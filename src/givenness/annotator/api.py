@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from givenness.annotator.labelling import OptionalPath, label_texts, load_predictor
 from givenness.annotator.result import Result
-from givenness.corpora.input_options import FORMAT_BY_TRANSCRIPT, InputOptions
-from givenness.corpora.records import parse_record, parse_text, parse_turns, validate_record
+from givenness.corpora.input.options import FORMAT_BY_TRANSCRIPT, InputOptions
+from givenness.corpora.input.parsing import parse_record, parse_text, parse_turns, validate_record
 from givenness.corpora.source_text import SourceText
 from givenness.errors import GivennessError, InputError
 
@@ -84,7 +84,7 @@ def annotate_files(
     `input_options` are fields of `InputOptions`, such as `tiers`, `columns` and `encoding`.
     An unreadable document raises `InputError`, and a skipped file gives a warning.
     """
-    from givenness.corpora.inputs import find_input_files, read_texts
+    from givenness.corpora.input.loading import find_input_files, read_texts
 
     options = InputOptions(**input_options)
     _check_names(speakers=options.speakers, tiers=options.tiers)
@@ -143,9 +143,9 @@ def _parse_content(content: object, doc: object, options: InputOptions) -> Sourc
 
 
 def _parse_frame(frame: pd.DataFrame, options: InputOptions) -> Iterator[SourceText]:
+    from givenness.corpora.formats.spreadsheet import normalize_column_name
     from givenness.corpora.input_file import InputFile
-    from givenness.corpora.spreadsheets import normalize_column_name
-    from givenness.corpora.turn_tables import build_row_records, find_columns
+    from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
 
     frame = frame.rename(columns=lambda name: normalize_column_name(str(name)))
     columns = find_columns(frame.columns, {})

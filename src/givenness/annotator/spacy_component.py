@@ -29,7 +29,7 @@ class GivennessComponent:
         # spaCy imports this module whenever it builds a pipeline, so it must load nothing else.
         from givenness.annotator.labelling import load_predictor
         from givenness.annotator.spacy_docs import label_docs
-        from givenness.corpora.input_options import FORMAT_BY_TRANSCRIPT, InputOptions
+        from givenness.corpora.input.options import FORMAT_BY_TRANSCRIPT, InputOptions
 
         options = InputOptions(
             FORMAT_BY_TRANSCRIPT[self.transcript],

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import BinaryIO
 
 from givenness.annotator.streams import refuse_terminal, write_lines
-from givenness.annotator.terminal import escape_control_characters
 from givenness.annotator.workbook import write_workbook
+from givenness.terminal import escape_control_characters
 
 DELIMITERS = {"tsv": "\t", "csv": ","}
 TABLE_FORMATS = (*DELIMITERS, "xlsx")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from givenness.annotator.terminal import escape_control_characters
 from givenness.errors import GivennessError
+from givenness.terminal import escape_control_characters
 
 
 def write_lines(lines: Iterable[str], stream: BinaryIO) -> None:

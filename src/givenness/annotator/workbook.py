@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from givenness.annotator.xml_text import escape_xml
+from givenness.corpora.formats.xml_text import escape_xml
 from givenness.errors import GivennessError
 
 MAX_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from givenness.annotator.terminal import print_message
-from givenness.corpora import inputs
-from givenness.corpora.formats import get_formats_by_suffix, list_input_formats
+from givenness.corpora.input import loading
+from givenness.corpora.input.detection import get_formats_by_suffix, list_input_formats
+from givenness.corpora.input.options import COLUMN_ROLES, InputOptions
 from givenness.corpora.input_file import STDIN, InputFile
-from givenness.corpora.input_options import COLUMN_ROLES, InputOptions
 from givenness.corpora.source_text import SourceText
 from givenness.errors import GivennessError, InputError
 from givenness.files import check_encoding
+from givenness.terminal import print_message
 
 MAX_NOTES = 50
 
@@ -101,7 +101,7 @@ def find_input_files(options: Namespace, extra_suffixes: Collection[str] = ()) -
     """Return the files that `options` names, and print those that are skipped."""
     if not options.files and sys.stdin.isatty():
         raise GivennessError("name a file or a directory, or pipe text in")
-    files, skipped = inputs.find_input_files(
+    files, skipped = loading.find_input_files(
         options.files or [STDIN], build_input_options(options), extra_suffixes=extra_suffixes
     )
     for path in skipped:
@@ -117,7 +117,7 @@ def read_texts(
 ) -> Iterator[SourceText]:
     """Yield the readable documents of `files`, and print what was inferred about them."""
     note_count = 0
-    for text in inputs.read_texts(files, build_input_options(options)):
+    for text in loading.read_texts(files, build_input_options(options)):
         if isinstance(text, InputError):
             errors.report_error(text)
             continue

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from givenness.annotator.output import check_output_paths, choose_partial_path, open_output
-from givenness.annotator.terminal import print_message
+from givenness.terminal import print_message
 
 if TYPE_CHECKING:
     from givenness.commands._inputs import ErrorLog  # Imports the text readers.

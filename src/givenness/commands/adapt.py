@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-from givenness.annotator.terminal import print_message
 from givenness.commands._arguments import parse_positive_integer
 from givenness.commands._labelling import add_model_arguments
 from givenness.corpora.document import Annotated
-from givenness.corpora.formats import detect_format, load_reader
+from givenness.corpora.input.detection import detect_format, load_reader
+from givenness.corpora.input.loading import find_input_files
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.inputs import find_input_files
 from givenness.errors import GivennessError, InputError
+from givenness.terminal import print_message
 
 ANNOTATED_FORMATS = ("table", "conllu", "conll2012", "typed")
 
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run_command(options: Namespace) -> int:
     from givenness.annotator.output import check_output_paths
-    from givenness.corpora.input_options import InputOptions
+    from givenness.corpora.input.options import InputOptions
     from givenness.neural.catalog import resolve_model_path
     from givenness.neural.model_file import read_model, write_model
 

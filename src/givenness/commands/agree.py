@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from givenness.annotator.terminal import escape_control_characters, print_message
 from givenness.commands._arguments import parse_positive_integer
 from givenness.commands._process import configure_process
 from givenness.corpora.input_file import InputFile
 from givenness.errors import GivennessError
 from givenness.files import walk_directory
+from givenness.terminal import escape_control_characters, print_message
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,19 +31,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run_command(options: Namespace) -> int:
     configure_process()
-    from givenness.annotator.conditions import format_values
-    from givenness.annotator.mention_sources import read_mention_table
-    from givenness.annotator.mention_table import TASK_LABELS, concatenate_tables
-    from givenness.annotator.output import check_output_paths, open_output
-    from givenness.annotator.review.agreement import (
+    from givenness.analysis.filters import format_values
+    from givenness.analysis.mention_sources import read_mention_table
+    from givenness.analysis.mention_table import TASK_LABELS, concatenate_tables
+    from givenness.analysis.review.agreement import (
         compare_labels,
         list_disagreements,
         select_reviewed_rows,
     )
-    from givenness.annotator.review.alignment import align_mentions
-    from givenness.annotator.review.report import build_score_table, format_report
+    from givenness.analysis.review.alignment import align_mentions
+    from givenness.analysis.review.report import build_score_table, format_report
+    from givenness.analysis.table_output import choose_table_format, write_frame_table
+    from givenness.annotator.output import check_output_paths, open_output
     from givenness.annotator.streams import write_lines
-    from givenness.annotator.table_output import choose_table_format, write_frame_table
 
     for task in set(options.task or ()) - set(TASK_LABELS):
         raise GivennessError(f"--task must be one of {', '.join(TASK_LABELS)}, got '{task}'")
@@ -75,7 +75,7 @@ def run_command(options: Namespace) -> int:
 
 
 def _find_label_files(path: Path) -> list[InputFile]:
-    from givenness.annotator.mention_sources import LABELLED_SUFFIXES
+    from givenness.analysis.mention_sources import LABELLED_SUFFIXES
 
     if not path.is_dir():
         return [InputFile(path)]

@@ -4,9 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from givenness.annotator.terminal import print_message
 from givenness.errors import GivennessError
 from givenness.files import WORKFLOW_DIRECTORY, read_text
+from givenness.terminal import print_message
 
 
 def add_arguments(parser: ArgumentParser) -> None:

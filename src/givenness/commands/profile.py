@@ -6,7 +6,6 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from givenness.annotator.terminal import print_message
 from givenness.commands._inputs import ErrorLog, add_input_arguments, find_input_files
 from givenness.commands._labelling import add_model_arguments, label_files
 from givenness.commands._outputs import add_output_arguments, open_command_output
@@ -14,12 +13,13 @@ from givenness.commands._process import configure_process
 from givenness.commands._selection import add_selection_arguments
 from givenness.corpora.input_file import InputFile
 from givenness.errors import GivennessError, InputError
+from givenness.terminal import print_message
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from givenness.annotator.mention_table import MentionTable
-    from givenness.annotator.profile.counts import GroupCounts
+    from givenness.analysis.mention_table import MentionTable
+    from givenness.analysis.profile.counts import GroupCounts
 
 SHARE_FORMATS = {"share": ".1%", "low": ".1%", "high": ".1%"}
 DIFFERENCE_FORMATS = dict.fromkeys(["difference", "low", "high"], "+.1%")
@@ -63,17 +63,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run_command(options: Namespace) -> int:
     configure_process()
-    from givenness.annotator.conditions import find_levels, parse_condition
-    from givenness.annotator.output import check_output_paths
-    from givenness.annotator.profile.counts import count_labels
-    from givenness.annotator.profile.shares import compute_shares
-    from givenness.annotator.selection import select_mentions
-    from givenness.annotator.streams import write_lines
-    from givenness.annotator.table_output import (
+    from givenness.analysis.filters import find_levels, parse_condition
+    from givenness.analysis.profile.counts import count_labels
+    from givenness.analysis.profile.shares import compute_shares
+    from givenness.analysis.selection import select_mentions
+    from givenness.analysis.table_output import (
         choose_table_format,
         format_aligned,
         write_frame_table,
     )
+    from givenness.annotator.output import check_output_paths
+    from givenness.annotator.streams import write_lines
 
     by, task, cluster_by = _resolve_columns(options)
     conditions = list(map(parse_condition, options.where))
@@ -86,7 +86,7 @@ def run_command(options: Namespace) -> int:
     )
     output_format, tests_format = map(choose_table_format, [options.output, options.tests])
     if options.plot:
-        from givenness.annotator.profile.plot import get_plot_format, write_plot
+        from givenness.analysis.profile.plot import get_plot_format, write_plot
 
         plot_format = get_plot_format(options.plot)
 
@@ -112,7 +112,7 @@ def run_command(options: Namespace) -> int:
         with open_command_output(options.plot, input_paths, errors, options.overwrite) as stream:
             write_plot(shares, stream, plot_format)
     if options.tests:
-        from givenness.annotator.profile.differences import compute_differences
+        from givenness.analysis.profile.differences import compute_differences
 
         with open_command_output(options.tests, input_paths, errors, options.overwrite) as stream:
             write_frame_table(_rename_doc(compute_differences(counts)), stream, tests_format)
@@ -123,9 +123,9 @@ def run_command(options: Namespace) -> int:
 
 def _resolve_columns(options: Namespace) -> tuple[list[str], str, list[str]]:
     """Return the column names of `--by`, `--task` and `--cluster`."""
-    from givenness.annotator.mention_table import resolve_column_name
-    from givenness.annotator.profile.differences import DIFFERENCE_COLUMNS
-    from givenness.annotator.profile.shares import SHARE_COLUMNS
+    from givenness.analysis.mention_table import resolve_column_name
+    from givenness.analysis.profile.differences import DIFFERENCE_COLUMNS
+    from givenness.analysis.profile.shares import SHARE_COLUMNS
 
     by, cluster_by = (
         list(
@@ -147,12 +147,12 @@ def _read_inputs(
     files: list[InputFile], columns: Collection[str], options: Namespace, errors: ErrorLog
 ) -> MentionTable:
     """Read the files that hold labels, and label the others."""
-    from givenness.annotator.mention_sources import (
+    from givenness.analysis.mention_sources import (
         convert_results,
         is_annotate_output,
         read_mention_table,
     )
-    from givenness.annotator.mention_table import concatenate_tables
+    from givenness.analysis.mention_table import concatenate_tables
 
     tables, unlabelled_files = [], []
     for file in files:
@@ -169,8 +169,8 @@ def _read_inputs(
 
 
 def _print_differences(counts: GroupCounts) -> None:
-    from givenness.annotator.profile.differences import TooManyContrastsError, compute_differences
-    from givenness.annotator.table_output import format_aligned
+    from givenness.analysis.profile.differences import TooManyContrastsError, compute_differences
+    from givenness.analysis.table_output import format_aligned
 
     try:
         differences = compute_differences(counts)

@@ -29,20 +29,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run_command(options: Namespace) -> int:
     configure_process()
-    from givenness.annotator.conditions import parse_condition
-    from givenness.annotator.mention_sources import convert_label_table
-    from givenness.annotator.output import check_output_paths, open_output
-    from givenness.annotator.review.sampling import (
+    from givenness.analysis.filters import parse_condition
+    from givenness.analysis.mention_sources import convert_label_table
+    from givenness.analysis.review.sampling import (
         CONFIDENCE_TASKS,
         build_sample_rows,
         draw_sample,
     )
-    from givenness.annotator.selection import select_mentions
+    from givenness.analysis.selection import select_mentions
+    from givenness.analysis.table_output import choose_table_format
+    from givenness.annotator.output import check_output_paths, open_output
     from givenness.annotator.spreadsheet import write_table
-    from givenness.annotator.table_output import choose_table_format
-    from givenness.annotator.terminal import print_message
     from givenness.corpora.input_file import InputFile
     from givenness.corpora.readers.table import read_table, recognize
+    from givenness.terminal import print_message
 
     task = options.least_confident
     if task not in (None, *CONFIDENCE_TASKS):

@@ -5,9 +5,9 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from givenness.annotator.terminal import print_message
 from givenness.errors import GivennessError
 from givenness.files import RESOURCE_DIRECTORY, walk_directory
+from givenness.terminal import print_message
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,18 +7,18 @@ from pathlib import Path
 from types import ModuleType
 
 from givenness.corpora.document import Annotated, Annotation
-from givenness.corpora.document_ids import assign_document_ids
-from givenness.corpora.formats import load_reader
+from givenness.corpora.formats.spreadsheet import WORKBOOK_SUFFIXES
+from givenness.corpora.input.detection import load_reader
+from givenness.corpora.input.document_ids import assign_document_ids
+from givenness.corpora.input.loading import read_texts
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile, strip_compression_suffix
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.inputs import read_texts
 from givenness.corpora.splits import (
     is_documentation,
     split_by_directories,
     split_by_patterns,
     split_randomly,
 )
-from givenness.corpora.spreadsheets import WORKBOOK_SUFFIXES
 from givenness.errors import GivennessError, InputError
 from givenness.files import walk_directory
 

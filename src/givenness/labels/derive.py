@@ -1,4 +1,4 @@
-"""Derive Nissim's subtypes from GUM's annotation, in the order of docs/guidelines.md."""
+"""Derive Nissim's subtypes from GUM's annotation, in the order of docs/reference/guidelines.md."""
 
 import re
 from collections import defaultdict

@@ -56,7 +56,7 @@ def predict_rules(
 
 
 def convert_to_infstat(subtype: str, context: Context) -> str:
-    """Map a predicted `subtype` to GUM's scheme, as docs/rahman-ng.md tabulates."""
+    """Map a predicted `subtype` to GUM's scheme, as docs/reference/rahman-ng.md tabulates."""
     if get_type(subtype) != "old":
         return "acc:inf" if subtype in BRIDGING_SUBTYPES else "new"
     if context.distance is not None:

@@ -3,7 +3,7 @@
 from nltk import Tree
 
 from givenness.corpora.document import NO_HEAD, Document, Word
-from givenness.corpora.treebank import get_category, parse_tree
+from givenness.corpora.formats.treebank import get_category, parse_tree
 from givenness.phrases.constituents import (
     CONJUNCTIONS,
     EXISTENTIAL,

@@ -10,9 +10,9 @@ from typing import Any
 
 from givenness.annotator.collection.layout import SourceRecord
 from givenness.config import CollectionSettings
-from givenness.corpora.formats import list_formats, load_reader
+from givenness.corpora.input.detection import list_formats, load_reader
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import strip_compression_suffix
-from givenness.corpora.input_options import InputOptions
 from givenness.errors import GivennessError
 from givenness.files import compute_sha256, walk_directory
 from givenness.workflow.digests import compute_module_digest

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from givenness.annotator.terminal import print_message
 from givenness.config import Settings
 from givenness.corpora.catalog import SPLITS, Catalog
 from givenness.downloads import read_sources
 from givenness.errors import GivennessError
 from givenness.files import RESOURCE_DIRECTORY
+from givenness.terminal import print_message
 
 SHARED_DIRECTORY = "results/_shared"
 DOWNLOAD_DIRECTORY = f"{SHARED_DIRECTORY}/downloads"

@@ -8,8 +8,8 @@ from givenness.annotator.collection import layout
 from givenness.annotator.collection.labelling import label_shard
 from givenness.annotator.collection.merge import link_parts, merge_errors
 from givenness.annotator.collection.split import split_collection
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.record import Record
 
 
 class CollectionHarness:

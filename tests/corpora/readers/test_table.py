@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from givenness.corpora.catalog import Catalog
-from givenness.corpora.excerpts import ExcerptDecoder, build_excerpts
+from givenness.corpora.formats.excerpts import ExcerptDecoder, build_excerpts
+from givenness.corpora.input.plain_text import segment_text
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.readers import table
-from givenness.corpora.segmentation.plain_text import segment_text
 from givenness.errors import InputError
 
 FORMAT1_PATH = Path(__file__).parents[2] / "fixtures" / "format1" / "corrected.tsv"

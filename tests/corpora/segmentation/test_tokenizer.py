@@ -1,6 +1,6 @@
 import pytest
 
-from givenness.corpora.segmentation.plain_text import segment_text
+from givenness.corpora.input.plain_text import segment_text
 
 
 def tokenize(source):

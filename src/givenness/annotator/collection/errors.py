@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from givenness.annotator.spreadsheet import format_row
-from givenness.annotator.terminal import escape_control_characters, print_message
 from givenness.errors import GivennessError, InputError
+from givenness.terminal import escape_control_characters, print_message
 
 HEADER = format_row(["file", "line", "doc", "cause"])
 MAX_CELL_LENGTH = 5000

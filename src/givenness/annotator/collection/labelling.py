@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import label_texts
 from givenness.annotator.writers import parquet
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record, parse_record
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import parse_record
+from givenness.corpora.record import Record
 from givenness.errors import InputError
 from givenness.files import write_atomically
 from givenness.tables import write_rows

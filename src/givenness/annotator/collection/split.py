@@ -14,14 +14,15 @@ from givenness.annotator.collection import layout
 from givenness.annotator.collection.errors import HEADER, format_error_row, summarise_errors
 from givenness.annotator.collection.layout import SourceRecord
 from givenness.annotator.collection.replacement import check_replacement
-from givenness.annotator.terminal import escape_control_characters
-from givenness.corpora.formats import get_formats_by_suffix
+from givenness.corpora.input.detection import get_formats_by_suffix
+from givenness.corpora.input.loading import find_input_files, read_records
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import parse_record
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.inputs import find_input_files, read_records
-from givenness.corpora.records import Record, parse_record
+from givenness.corpora.record import Record
 from givenness.errors import GivennessError, InputError
 from givenness.files import compute_sha256
+from givenness.terminal import escape_control_characters
 
 BUFFER_BYTES = 8 * 2**20
 

@@ -8,9 +8,9 @@ from typing import BinaryIO
 from givenness.annotator.entity_brackets import EntityEncoder
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.streams import write_lines
-from givenness.annotator.terminal import escape_control_characters
 from givenness.corpora.document import Document
 from givenness.corpora.readers.conllu import ENTITY_LAYOUT_PATTERN, NEWDOC_PATTERN, split_columns
+from givenness.terminal import escape_control_characters
 
 SUFFIXES = (".conllu",)
 REPLACED_ATTRIBUTES = ("Entity", "Bridge", "SplitAnte", "Split", "_")

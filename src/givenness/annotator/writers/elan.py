@@ -11,17 +11,17 @@ from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING, BinaryIO
 
-from givenness.annotator.elan_xml import (
+from givenness.annotator.labelled_text import LabelledText
+from givenness.annotator.mention import COLUMNS, Mention
+from givenness.annotator.streams import write_lines
+from givenness.corpora.formats.elan import (
     format_text,
     render_annotation,
     render_tier,
     render_transcript,
     reserve_name,
 )
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS, Mention
-from givenness.annotator.streams import write_lines
-from givenness.annotator.xml_text import escape_xml, format_xml_value
+from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -10,8 +10,8 @@ from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
 from givenness.annotator.mention import Mention
 from givenness.annotator.streams import write_lines
-from givenness.annotator.terminal import escape_control_characters
 from givenness.files import read_text, split_lines
+from givenness.terminal import escape_control_characters
 
 SUFFIXES = (".html", ".htm")
 MAX_DIGITS = 7  # Of a mention number. page.css sums this many terms.

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.streams import write_lines
-from givenness.annotator.terminal import format_unicode_escape
+from givenness.terminal import format_unicode_escape
 
 SUFFIXES = (".jsonl", ".ndjson")
 # JSON allows these unescaped, but terminals obey C1 controls and many readers split at the rest.

@@ -8,8 +8,8 @@ from typing import BinaryIO
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
 from givenness.annotator.mention import Mention
-from givenness.annotator.terminal import escape_control_characters
 from givenness.files import split_lines
+from givenness.terminal import escape_control_characters
 
 SUFFIXES = (".txt",)
 ANSI_CODES = {"old": "94", "med": "33", "new": "32", "label": "2", "heading": "1"}

@@ -9,7 +9,7 @@ from typing import BinaryIO, get_args
 from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.mention import COLUMNS, Mention
 from givenness.annotator.streams import write_lines
-from givenness.annotator.xml_text import escape_xml, format_xml_value
+from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
 
 SUFFIXES = (".xmi",)
 TYPE_SYSTEM_FILENAME = "givenness-types.xml"

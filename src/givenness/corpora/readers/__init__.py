@@ -1,4 +1,4 @@
-"""One module for each format. `corpora.formats` finds the modules, and each defines some of:
+"""One module for each format. `corpora.input.detection` finds them, and each defines some of:
 
 - `PATTERN` and `read(path)`: a glob for the files of a corpus, and their `Annotated` documents.
   `companions(path)` lists other files that `read` uses, and `splits(directory)` gives the splits.

@@ -14,9 +14,9 @@ from givenness.corpora.document import (
     Document,
     attach_annotations,
 )
+from givenness.corpora.formats.treebank import add_sentence, build_words, format_leaf
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.segmentation.sentences import find_sentence_ends
-from givenness.corpora.treebank import add_sentence, build_words, format_leaf
 from givenness.errors import InputError
 from givenness.files import split_lines
 

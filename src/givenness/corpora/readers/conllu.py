@@ -12,10 +12,11 @@ from givenness.corpora.document import (
     Word,
     attach_annotations,
 )
-from givenness.corpora.entities import DEFAULT_FIELDS, Bracketed, EntityParser
+from givenness.corpora.formats.corefud import DEFAULT_FIELDS, Bracketed, EntityParser
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import check_length
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record, check_length
+from givenness.corpora.record import Record
 from givenness.corpora.source_text import (
     DocumentBlock,
     MultiwordToken,

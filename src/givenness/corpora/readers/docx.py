@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from givenness.corpora.formats.spreadsheet import NumberedCells, Row, normalize_column_name
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
 from givenness.corpora.segmentation.line_wrapping import SENTENCE_PUNCTUATION
-from givenness.corpora.spreadsheets import NumberedCells, Row, normalize_column_name
-from givenness.corpora.turn_tables import build_row_records, find_columns
+from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
 from givenness.errors import InputError
 
 SUFFIXES = (".docx",)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import segment_record
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record, segment_record
-from givenness.corpora.segmentation.utterances import Utterance
+from givenness.corpora.record import Record, Utterance
 from givenness.corpora.source_text import SourceText
-from givenness.corpora.tiers import Tier, build_tier_record
+from givenness.corpora.transcripts.tiers import Tier, build_tier_record
 from givenness.errors import InputError
 
 SUFFIXES = (".eaf",)

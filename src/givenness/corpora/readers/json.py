@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from givenness.corpora.input.json_documents import build_json_record, build_json_records, parse_json
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.json_documents import build_json_record, build_json_records, parse_json
 from givenness.corpora.readers import jsonl
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
 from givenness.errors import InputError
 
 SUFFIXES = (".json",)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from givenness.corpora.input.json_documents import Item, build_json_records, parse_json
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.json_documents import Item, build_json_records, parse_json
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
 from givenness.errors import InputError
 
 SUFFIXES = (".jsonl", ".ndjson")

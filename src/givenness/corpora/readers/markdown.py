@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.plain_text import segment_text
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
 from givenness.corpora.segmentation.markdown import mask_markdown
-from givenness.corpora.segmentation.plain_text import segment_text
 from givenness.corpora.source_text import SourceText
 
 SUFFIXES = (".md", ".markdown")

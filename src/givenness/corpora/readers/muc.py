@@ -5,14 +5,14 @@ from itertools import pairwise
 from pathlib import Path
 
 from givenness.corpora.document import Annotated, Annotation, Document, Sentence, attach_annotations
-from givenness.corpora.entities import BOOLEANS
+from givenness.corpora.formats.corefud import BOOLEANS
+from givenness.corpora.formats.label_table import parse_integer
+from givenness.corpora.formats.links import find_entities
+from givenness.corpora.formats.sgml import Coref, Story, read_stories
+from givenness.corpora.formats.spreadsheet import read_sheet
 from givenness.corpora.input_file import InputFile, strip_compression_suffix
-from givenness.corpora.links import find_entities
 from givenness.corpora.segmentation.sentences import find_sentence_ends
 from givenness.corpora.segmentation.span_alignment import tokenize_with_spans
-from givenness.corpora.sgml import Coref, Story, read_stories
-from givenness.corpora.spreadsheets import read_sheet
-from givenness.corpora.table_cells import parse_integer
 from givenness.errors import InputError
 
 PATTERN = "*.sgm*"

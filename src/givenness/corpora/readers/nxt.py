@@ -7,11 +7,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from givenness.corpora.document import Annotated, Annotation, Document, Span, attach_annotations
+from givenness.corpora.formats.links import find_entities
+from givenness.corpora.formats.nite import NITE, get_key, read_layer, resolve_pointer
+from givenness.corpora.formats.switchboard import SPEAKERS, Transcript, get_layer_path
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.links import find_entities
-from givenness.corpora.nite import NITE, get_key, read_layer, resolve_pointer
 from givenness.corpora.splits import split_randomly
-from givenness.corpora.switchboard import SPEAKERS, Transcript, get_layer_path
 from givenness.errors import GivennessError, InputError
 from givenness.files import walk_directory
 from givenness.tasks import SUBTYPES, TYPES

@@ -13,14 +13,14 @@ from givenness.corpora.document import (
     Span,
     attach_annotations,
 )
-from givenness.corpora.input_file import InputFile
-from givenness.corpora.treebank import (
+from givenness.corpora.formats.treebank import (
     UNINTELLIGIBLE,
     add_sentence,
     format_leaf,
     get_category,
     parse_tree,
 )
+from givenness.corpora.input_file import InputFile
 from givenness.errors import InputError
 from givenness.files import split_lines
 

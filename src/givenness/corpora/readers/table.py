@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from givenness.corpora import spreadsheets
 from givenness.corpora.document import Annotated, Annotation, Document, attach_annotations
-from givenness.corpora.entities import BOOLEANS
-from givenness.corpora.excerpts import ExcerptDecoder, ExcerptPrefix
+from givenness.corpora.formats import spreadsheet
+from givenness.corpora.formats.corefud import BOOLEANS
+from givenness.corpora.formats.excerpts import ExcerptDecoder, ExcerptPrefix
+from givenness.corpora.formats.label_table import build_annotation, is_unedited
+from givenness.corpora.formats.spreadsheet import Row
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
-from givenness.corpora.spreadsheets import Row
-from givenness.corpora.table_cells import build_annotation, is_unedited
+from givenness.corpora.record import Record
 from givenness.errors import InputError
 
 PATTERN = "*.[ct]sv"
@@ -44,8 +44,8 @@ def is_header(names: list[str]) -> bool:
 
 
 def recognize(file: InputFile, opening: str) -> bool:
-    is_candidate = file.suffix in spreadsheets.WORKBOOK_SUFFIXES or "doc" in opening.lower()
-    return is_candidate and spreadsheets.has_header(file, opening, is_header)
+    is_candidate = file.suffix in spreadsheet.WORKBOOK_SUFFIXES or "doc" in opening.lower()
+    return is_candidate and spreadsheet.has_header(file, opening, is_header)
 
 
 def read(path: Path) -> Iterator[Annotated]:
@@ -84,7 +84,7 @@ def read_table(file: InputFile) -> LabelTable:
     """
     # Excel saves text in the machine's code page, which is harmless because `words` is ASCII.
     required = (*KEY_COLUMNS, "words")
-    sheet = spreadsheets.read_sheet(file, required, is_header, replace_invalid_bytes=True)
+    sheet = spreadsheet.read_sheet(file, required, is_header, replace_invalid_bytes=True)
     table, decoder = LabelTable(sheet.columns), ExcerptDecoder()
     prefixes: dict[int, ExcerptPrefix] = {}
     docs_by_cell: dict[str, str] = {}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
 
 SUFFIXES = (".txt", ".text")
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
-from givenness.corpora.segmentation.utterances import Utterance
-from givenness.corpora.tiers import Tier, build_tier_record
+from givenness.corpora.record import Record, Utterance
+from givenness.corpora.transcripts.tiers import Tier, build_tier_record
 from givenness.errors import InputError
 from givenness.files import split_lines
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from givenness.corpora import spreadsheets
+from givenness.corpora.formats import spreadsheet
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
 from givenness.corpora.readers import json, jsonl, table
-from givenness.corpora.records import Record
-from givenness.corpora.tier_tables import is_tier_table, read_tier_table
-from givenness.corpora.turn_tables import build_row_records, find_columns
+from givenness.corpora.record import Record
+from givenness.corpora.transcripts.tier_tables import is_tier_table, read_tier_table
+from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
 from givenness.errors import InputError
 
-SUFFIXES = spreadsheets.SUFFIXES
+SUFFIXES = spreadsheet.SUFFIXES
 
 
 def recognize(file: InputFile, opening: str) -> bool:
@@ -20,7 +20,7 @@ def recognize(file: InputFile, opening: str) -> bool:
         return False
     first_line = "".join(opening.lstrip().splitlines()[:1])
     is_elan_export = first_line.startswith("Begin Time - ") or is_tier_table(opening)
-    return is_elan_export or spreadsheets.has_header(file, first_line, is_turn_header)
+    return is_elan_export or spreadsheet.has_header(file, first_line, is_turn_header)
 
 
 def is_turn_header(names: list[str]) -> bool:
@@ -43,7 +43,7 @@ def read_records(file: InputFile, options: InputOptions) -> Iterator[Record | In
 
     required = [name for name in ({"text": "text"} | dict(options.columns)).values() if name]
     try:
-        sheet = spreadsheets.read_sheet(file, required, is_header)
+        sheet = spreadsheet.read_sheet(file, required, is_header)
     except InputError as error:
         if error.cause.startswith("no header"):
             error.cause += "; name yours, as in --columns text=Utterance,speaker=Who"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from givenness.corpora.captions import read_captions
+from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.records import Record
+from givenness.corpora.record import Record
+from givenness.corpora.transcripts.captions import read_captions
 
 SUFFIXES = (".vtt",)
 

@@ -1,1 +1,1 @@
-"""Segmentation of plain text into speaker turns, sentences and words."""
+"""Segmentation of text into sentences and words."""

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from givenness.corpora.document import Document, Mention
-from givenness.corpora.input_options import InputOptions
-from givenness.corpora.inputs import find_input_files, read_records
-from givenness.corpora.records import parse_record
+from givenness.corpora.input.loading import find_input_files, read_records
+from givenness.corpora.input.options import InputOptions
+from givenness.corpora.input.parsing import parse_record
 from givenness.errors import InputError
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.decoding.probabilities import calibrate_weights, sigmoid

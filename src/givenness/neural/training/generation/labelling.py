@@ -1,4 +1,4 @@
-"""Compute the labels of marked spans, in the precedence of docs/guidelines.md."""
+"""Compute the labels of marked spans, in the precedence of docs/reference/guidelines.md."""
 
 from dataclasses import dataclass, field
 

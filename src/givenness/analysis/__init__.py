@@ -1,0 +1,1 @@
+"""Studies of labelled mentions: selection, profiles, samples and agreement."""

@@ -1,0 +1,1 @@
+"""Find input files, detect their formats, and parse them into documents."""

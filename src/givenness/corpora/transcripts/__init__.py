@@ -1,0 +1,1 @@
+"""Speakers, turns and times: tiers, captions, tables of turns and transcription marks."""
