@@ -5,7 +5,7 @@
 corpus: sample
 # Train on this corpus's train split instead, and score on the dev and test of `corpus`.
 train_on: null
-# A directory that contains gum/ and gumbridge/. Without it, both are downloaded once.
+# A directory that contains gum/, a copy of GUM V12.2. Without it, that is downloaded once.
 data_dir: null
 
 corpora:

@@ -10,8 +10,7 @@ start_job(snakemake)
 documents = read_rows(snakemake.input.documents, Document)
 annotations = read_rows(snakemake.input.annotations, Annotation)
 labels = list(extract_corpus_labels(annotations, snakemake.params.basis))
-if snakemake.params.is_gum:
-    labels += build_gum_labels(documents, annotations, snakemake.params.untracked_bridge_directory)
-else:
-    labels += extract_bridging_labels(documents, annotations, snakemake.params.basis)
+labels += extract_bridging_labels(annotations, snakemake.params.basis)
+if snakemake.params.standoff_files:
+    labels += build_gum_labels(documents, annotations)
 write_rows(snakemake.output.labels, Label, add_type_labels(labels))

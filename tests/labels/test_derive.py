@@ -5,7 +5,6 @@ import pytest
 from givenness.corpora.document import Annotation
 from givenness.labels.derive import DerivedLabel, SubtypeDeriver
 from givenness.labels.gold import add_type_labels, extract_corpus_labels
-from givenness.labels.gumbridge import AnnotatedBridge
 
 PART, MEMBER, ASSOCIATED = "entity-meronomy", "set-member", "entity-associative"
 
@@ -21,9 +20,11 @@ def derive_label(parse_text):
         index = max(i for i, span in enumerate(spans) if source.document.get_text(*span) == phrase)
         for name, value in gold.items():
             setattr(source.annotations[index], name, value)
-        bridges = {spans[index]: AnnotatedBridge(spans[0], bridge)} if bridge else {}
+        if bridge:
+            anaphor = source.annotations[index]
+            anaphor.bridge, (anaphor.anchor_start, anaphor.anchor_end) = bridge, spans[0]
         generic_labels = {} if generic is None else {spans[index]: generic}
-        return SubtypeDeriver(source, bridges, generic_labels).derive_subtype(index)
+        return SubtypeDeriver(source, generic_labels).derive_subtype(index)
 
     return derive
 

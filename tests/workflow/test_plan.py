@@ -12,7 +12,7 @@ NAME = "GUM_news_a"
 @pytest.fixture
 def data_directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in (f"gum/dep/{NAME}.conllu", f"gum/const/{NAME}.ptb", f"gumbridge/data/a/{NAME}.tsv"):
+    for name in (f"gum/dep/{NAME}.conllu", f"gum/const/{NAME}.ptb"):
         Path("data", name).parent.mkdir(parents=True)
         Path("data", name).write_text("one")
     Path("data/gum/splits.md").write_text(f"## test\n  * {NAME}\n")

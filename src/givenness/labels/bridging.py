@@ -1,44 +1,30 @@
 """Gold labels of the task `bridging`: the type of each mention's link, and its anchor."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from givenness.corpora.document import Annotation, Document, Span
-from givenness.labels.gumbridge import AnnotatedBridge
+from givenness.corpora.document import Annotation
 from givenness.labels.label import Label
 
 NO_LINK = "none"
 UNTYPED_LINK = "other"
 
 
-def build_bridging_labels(
-    document: Document, links: Mapping[Span, AnnotatedBridge]
-) -> Iterator[Label]:
-    """Yield a label for each annotated mention of `document`, given the `links` of its anaphors.
+def extract_bridging_labels(annotations: Sequence[Annotation], basis: str) -> Iterator[Label]:
+    """Yield the bridging labels in `annotations`; none if they contain no link at all.
 
     A link with several types, such as `set-member;comparison-sense`, is labelled with the first.
     """
-    for mention in document.mentions:
-        if mention.added:
-            continue
-        label = Label(document.id, mention.start, mention.end, "bridging", NO_LINK, "human")
-        if link := links.get((mention.start, mention.end)):
-            label.label = link.kind.partition(";")[0]
-            label.anchor_start, label.anchor_end = link.anchor
-        yield label
-
-
-def extract_bridging_labels(
-    documents: Iterable[Document], annotations: Sequence[Annotation], basis: str
-) -> Iterator[Label]:
-    """Yield the bridging labels in `annotations`; none if they contain no link at all."""
-    links: dict[str, dict[Span, AnnotatedBridge]] = {}
+    if not any(map(_has_link, annotations)):
+        return
     for row in annotations:
-        if row.anchor_start is not None and row.anchor_end is not None:
-            bridge = AnnotatedBridge((row.anchor_start, row.anchor_end), row.bridge or UNTYPED_LINK)
-            links.setdefault(row.doc, {})[row.start, row.end] = bridge
-    checked_keys = {(row.doc, row.start, row.end) for row in annotations if row.checked}
-    for document in documents if links else ():
-        for label in build_bridging_labels(document, links.get(document.id, {})):
-            if (label.doc, label.start, label.end) in checked_keys:
-                yield replace(label, basis=basis)
+        if row.checked and not row.added:
+            link_type = (
+                (row.bridge.partition(";")[0] or UNTYPED_LINK) if _has_link(row) else NO_LINK
+            )
+            label = Label(row.doc, row.start, row.end, "bridging", link_type, basis)
+            label.anchor_start, label.anchor_end = row.anchor_start, row.anchor_end
+            yield label
+
+
+def _has_link(annotation: Annotation) -> bool:
+    return bool(annotation.bridge) or annotation.anchor_start is not None

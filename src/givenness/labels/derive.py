@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from givenness.corpora.document import Annotated, Annotation
-from givenness.labels.gumbridge import AnnotatedBridge, Span
+from givenness.corpora.document import Annotated, Annotation, Span
 from givenness.phrases.describe import describe_phrases
 from givenness.phrases.phrase import Phrase
 from givenness.wordlists import word_list
@@ -37,17 +36,14 @@ class SubtypeDeriver:
 
     Args:
         source: The document with its gold annotation.
-        bridges: GUMBridge's link for each anaphor.
         generic: Model labels for *you* and *they*. A heuristic classifies the other pronouns.
     """
 
-    def __init__(
-        self, source: Annotated, bridges: dict[Span, AnnotatedBridge], generic: dict[Span, bool]
-    ) -> None:
+    def __init__(self, source: Annotated, generic: dict[Span, bool]) -> None:
         self.parsed = describe_phrases(source.document)
         self.words, self.phrases = self.parsed.words, self.parsed.phrases
         self.gold: list[Annotation] = source.annotations
-        self.bridges, self.generic = bridges, generic
+        self.generic = generic
         self.index_by_span = {(p.start, p.end): index for index, p in enumerate(self.phrases)}
         self.indices_by_head: dict[int, list[int]] = defaultdict(list)
         self.chains: dict[str | None, list[int]] = defaultdict(list)
@@ -142,7 +138,7 @@ class SubtypeDeriver:
                 "med/general", "human" if gold.infstat == "acc:com" else "heuristic"
             )
         if gold.infstat == "acc:com" and phrase.form in ("definite", "name", "bare"):
-            return None if self._get_bridge(index) else DerivedLabel("med/general", "human")
+            return None if gold.bridge else DerivedLabel("med/general", "human")
         return None
 
     def _match_value(self, index: int, phrase: Phrase) -> DerivedLabel | None:
@@ -154,9 +150,8 @@ class SubtypeDeriver:
         return None
 
     def _match_set(self, index: int, phrase: Phrase) -> DerivedLabel | None:
-        bridge = self._get_bridge(index)
-        if bridge and re.search("set-|comparison-", bridge.kind):
-            return DerivedLabel("med/set", "human", bridge.anchor)
+        if re.search("set-|comparison-", self.gold[index].bridge):
+            return DerivedLabel("med/set", "human", self._get_anchor(index))
         if self.gold[index].infstat == "acc:aggr":
             return DerivedLabel("med/set", "human")
         if phrase.head_pos == "CD" or phrase.head_word in PARTITIVE_HEADS:
@@ -169,9 +164,8 @@ class SubtypeDeriver:
         return None
 
     def _match_part(self, index: int, phrase: Phrase) -> DerivedLabel | None:
-        bridge = self._get_bridge(index)
-        is_part = bridge and "meronomy" in bridge.kind
-        return DerivedLabel("med/part", "human", bridge.anchor) if bridge and is_part else None
+        is_part = "meronomy" in self.gold[index].bridge
+        return DerivedLabel("med/part", "human", self._get_anchor(index)) if is_part else None
 
     def _match_possessed(self, index: int, phrase: Phrase) -> DerivedLabel | None:
         possessors = [
@@ -182,12 +176,9 @@ class SubtypeDeriver:
         return DerivedLabel("med/poss", "syntax") if any(map(self._is_known, possessors)) else None
 
     def _match_associated(self, index: int, phrase: Phrase) -> DerivedLabel | None:
-        if bridge := self._get_bridge(index):
-            anchor = self.index_by_span.get(bridge.anchor)
-            is_verbal = anchor is None or self.phrases[anchor].form == "clause"
-            return DerivedLabel(
-                "med/event" if is_verbal else "med/situation", "human", bridge.anchor
-            )
+        if anchor := self._get_anchor(index):
+            is_verbal = self.phrases[self.index_by_span[anchor]].form == "clause"
+            return DerivedLabel("med/event" if is_verbal else "med/situation", "human", anchor)
         if self.gold[index].infstat in ("acc:com", "acc:inf"):
             return DerivedLabel("med/situation", "human")
         # An unmodified first mention such as "the bathroom" is identifiable only by context.
@@ -202,12 +193,9 @@ class SubtypeDeriver:
     def _list_antecedents(self, index: int) -> list[int]:
         return [other for other in self._get_chain(index) if other < index]
 
-    def _get_bridge(self, index: int) -> AnnotatedBridge | None:
-        gold = self.gold[index]
-        corpus_bridge = None
-        if gold.anchor_start is not None and gold.anchor_end is not None:
-            corpus_bridge = AnnotatedBridge((gold.anchor_start, gold.anchor_end), gold.bridge)
-        return self.bridges.get((gold.start, gold.end), corpus_bridge)
+    def _get_anchor(self, index: int) -> Span | None:
+        start, end = self.gold[index].anchor_start, self.gold[index].anchor_end
+        return None if start is None or end is None else (start, end)
 
     def _list_dependents(self, phrase: Phrase, relation: str) -> list[int]:
         children = self.parsed.children[phrase.head]

@@ -2,17 +2,15 @@
 
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 
 from givenness.corpora.document import Annotated, Annotation, Document
 from givenness.files import RESOURCE_DIRECTORY
-from givenness.labels.bridging import build_bridging_labels
 from givenness.labels.derive import SubtypeDeriver
-from givenness.labels.gumbridge import read_bridges
 from givenness.labels.label import Label
 from givenness.labels.standoff import read_standoff
 from givenness.tables import group_rows
 
+STANDOFF_DIRECTORY = RESOURCE_DIRECTORY / "labels"
 STANDOFF_VIEWS = {
     "gum_generic": "main",
     "gum_unique": "main",
@@ -21,18 +19,15 @@ STANDOFF_VIEWS = {
 }
 
 
-def build_gum_labels(
-    documents: list[Document], annotations: list[Annotation], gumbridge: Path
-) -> Iterator[Label]:
-    """Yield the standoff, bridging and derived labels. `gumbridge` is GUMBridge's directory."""
+def build_gum_labels(documents: list[Document], annotations: list[Annotation]) -> Iterator[Label]:
+    """Yield the standoff labels and the derived subtypes."""
     standoff_labels = (
         label
         for name, view in STANDOFF_VIEWS.items()
-        for label in read_standoff(RESOURCE_DIRECTORY / "labels" / f"{name}.tsv", view)
+        for label in read_standoff(STANDOFF_DIRECTORY / f"{name}.tsv", view)
     )
     labels_by_document = group_rows(standoff_labels, lambda label: label.doc)
     annotations_by_document = group_rows(annotations, lambda annotation: annotation.doc)
-    bridge_files = {path.stem: path for path in gumbridge.glob("data/*/*.tsv")}
     for document in documents:
         source = Annotated(document, annotations_by_document.get(document.id, []))
         document_labels = _check_alignment(document, labels_by_document.get(document.id, []))
@@ -42,11 +37,7 @@ def build_gum_labels(
             for label in document_labels
             if label.task == "generic"
         }
-        bridge_file = bridge_files.get(document.id)
-        bridges = read_bridges(bridge_file, document) if bridge_file else {}
-        if bridge_file:
-            yield from build_bridging_labels(document, bridges)
-        deriver = SubtypeDeriver(source, bridges, generic)
+        deriver = SubtypeDeriver(source, generic)
         for index, mention in enumerate(document.mentions):
             derived = deriver.derive_subtype(index)
             label = Label(
@@ -66,6 +57,6 @@ def _check_alignment(document: Document, labels: list[Label]) -> list[Label]:
     if all((label.start, label.end) in spans for label in labels):
         return labels
     warnings.warn(
-        f"{document.id} differs from GUM V11.1, so it gets no standoff labels", stacklevel=2
+        f"{document.id} differs from GUM V12.2, so it gets no standoff labels", stacklevel=2
     )
     return []

@@ -63,9 +63,7 @@ class Plan:
         if corpus not in self._catalogs:
             declared = self.settings.corpora[corpus]
             directory = declared.folder or (
-                self.get_data_directory("gum")
-                if self.is_gum(corpus)
-                else RESOURCE_DIRECTORY / "sample"
+                self.get_gum_directory() if self.is_gum(corpus) else RESOURCE_DIRECTORY / "sample"
             )
             splits = declared.model_dump()["splits"]
             is_test_only = corpus != self.training_corpus
@@ -74,18 +72,14 @@ class Plan:
             )
         return self._catalogs[corpus]
 
-    def get_data_directory(self, name: str) -> Path:
-        """Return the directory of the data set `name`: under `data_dir`, or else in the cache."""
+    def get_gum_directory(self) -> Path:
+        """Return GUM's directory: under `data_dir`, or else in the cache."""
         data_directory = self.settings.data_dir
-        return data_directory / name if data_directory else read_sources()[name].directory
-
-    def list_data_downloads(self, name: str) -> list[str]:
-        """Return the download record of the data set `name`, unless `data_dir` provides it."""
-        return [] if self.settings.data_dir else [get_download_record(name)]
+        return data_directory / "gum" if data_directory else read_sources()["gum"].directory
 
     def list_corpus_downloads(self, corpus: str) -> list[str]:
-        is_downloaded = self.is_gum(corpus) and not self.settings.corpora[corpus].folder
-        return self.list_data_downloads("gum") if is_downloaded else []
+        is_local = self.settings.data_dir or self.settings.corpora[corpus].folder
+        return [get_download_record("gum")] if self.is_gum(corpus) and not is_local else []
 
     def is_gum(self, corpus: str) -> bool:
         return self.settings.corpora[corpus].format == "gum"
@@ -112,11 +106,6 @@ class Plan:
         """Raise an error for a missing directory or split, and warn of skipped files."""
         settings = self.settings
         for corpus in sorted({settings.corpus, self.training_corpus}):
-            needs_gumbridge = self.is_gum(corpus) and settings.data_dir
-            if needs_gumbridge and not self.get_data_directory("gumbridge").is_dir():
-                raise GivennessError(
-                    f"data_dir: {settings.data_dir} must contain the directories gum and gumbridge"
-                )
             if self.list_corpus_downloads(corpus):
                 continue
             catalog = self.get_catalog(corpus)

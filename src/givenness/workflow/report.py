@@ -41,12 +41,9 @@ def describe_run(plan: Plan) -> RunDescription:
 
 
 def list_data_directories(plan: Plan) -> dict[str, Path]:
-    """Return the directory of each data set that the run reads, by name."""
+    """Return the directory of each corpus that the run reads, by name."""
     corpora = dict.fromkeys((plan.settings.corpus, plan.training_corpus))
-    directories = {name: Path(plan.get_catalog(name).folder) for name in corpora}
-    if any(map(plan.is_gum, corpora)):
-        directories["gumbridge"] = plan.get_data_directory("gumbridge")
-    return directories
+    return {name: Path(plan.get_catalog(name).folder) for name in corpora}
 
 
 def _hide_paths(value: Any) -> Any:

@@ -21,9 +21,10 @@ TREE = """(ROOT
 
 @pytest.fixture
 def read_gum(tmp_path):
-    def read(tree):
+    def read(tree, conllu=CONLLU):
         lines = [
-            line if line[0] == "#" else line.replace(" ", "\t") for line in CONLLU.splitlines()
+            line if line.startswith("#") else line.replace(" ", "\t")
+            for line in conllu.splitlines()
         ]
         for name, text in (("dep/GUM_a.conllu", "\n".join(lines)), ("const/GUM_a.ptb", tree)):
             (tmp_path / name).parent.mkdir()
@@ -60,6 +61,30 @@ def test_relative_pronoun_joins_the_chain_of_its_noun(read_gum):
 def test_tree_that_does_not_match_the_words_is_an_error(read_gum, tree, cause):
     with pytest.raises(InputError, match=f"GUM_a.ptb: {cause}"):
         read_gum(tree)
+
+
+def test_untyped_bridging_link_identifies_an_older_release(read_gum):
+    conllu = CONLLU.replace("Entity=(2-", "Bridge=1<2|Entity=(2-")
+    with pytest.raises(InputError, match=r"GUM V11 or older; replace it with GUM V12\.2"):
+        read_gum(TREE, conllu)
+
+
+def test_typed_bridging_link_is_read(read_gum):
+    (annotated,) = read_gum(TREE, CONLLU.replace("Entity=(2-", "Bridge=1<2:set-member|Entity=(2-"))
+    ann = annotated.annotations[-1]
+    assert (ann.bridge, ann.anchor_start, ann.anchor_end) == ("set-member", 0, 5)
+
+
+def test_inferable_mention_without_a_link_is_bridging(read_gum):
+    (annotated,) = read_gum(TREE, CONLLU.replace("person-new", "person-acc:inf"))
+    assert [annotation.bridge for annotation in annotated.annotations] == ["", "", "other"]
+
+
+def test_auto_status_follows_the_position_in_the_chain(read_gum):
+    sentences = [f"1 It it PRON PRP _ 0 root _ Entity=({entity}-object-auto)" for entity in "1121"]
+    conllu = "# global.Entity = GRP-etype-infstat\n" + "\n\n".join(sentences)
+    (annotated,) = read_gum("(ROOT (PRP It))" * 4, conllu)
+    assert [a.infstat for a in annotated.annotations] == ["new", "giv:act", "new", "giv:inact"]
 
 
 def test_official_splits_exclude_reddit_and_gentle(tmp_path):

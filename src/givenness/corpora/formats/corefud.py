@@ -6,12 +6,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from givenness.corpora.document import MAX_NESTING, Annotation, Span
-from givenness.tasks import INFSTATS, SUBTYPES
+from givenness.corpora.document import MAX_NESTING, Annotation, Document, Span
+from givenness.tasks import INFSTATS, SUBTYPES, get_given_infstat
 
 DEFAULT_FIELDS = "eid-etype-head-other"
 BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<single>\))?|(?P<closes>[^()]+)\)|(?P<stray>.)")
 PART_ID = re.compile(r"(.*)\[(\d{1,9})/\d+\]")
+UNTYPED_BRIDGE = "bridge"
+AUTO_INFSTAT = "auto"  # GUM V12 leaves the status of these mentions to their chains.
 BOOLEANS = {"true": True, "false": False}
 
 
@@ -49,7 +51,7 @@ class EntityParser:
             anaphor, _, relation = rest.partition(":")
             if anaphor in self._last_mentions and self.with_labels:
                 self._bridges.append(
-                    (antecedent, self._last_mentions[anaphor], relation or "bridge")
+                    (antecedent, self._last_mentions[anaphor], relation or UNTYPED_BRIDGE)
                 )
 
     def find_unclosed(self) -> tuple[str, int] | None:
@@ -57,7 +59,7 @@ class EntityParser:
         stacks = self._open_brackets.items()
         return next(((name, stack[0][2]) for name, stack in stacks if stack), None)
 
-    def build_annotations(self) -> list[Annotation]:
+    def build_annotations(self, document: Document) -> list[Annotation]:
         """Return the mentions that have words. An anchor is its entity's last earlier mention."""
         annotations = [mention.annotation for mention in self.mentions if mention.parts]
         chains = defaultdict(list)
@@ -68,8 +70,21 @@ class EntityParser:
             if earlier_count := bisect_right(chain, anaphor.start, key=lambda a: a.start):
                 anchor = chain[earlier_count - 1]
                 anaphor.anchor_start, anaphor.anchor_end = anchor.start, anchor.end
-                anaphor.bridge = relation
+            anaphor.bridge = relation
+        if self.with_labels:
+            self._resolve_auto_infstats(document.get_sentence_indices())
         return annotations
+
+    def _resolve_auto_infstats(self, sentence_indices: list[int]) -> None:
+        last_sentences: dict[str | None, int] = {}
+        for mention in filter(lambda mention: mention.parts, self.mentions):
+            annotation, sentence = mention.annotation, sentence_indices[mention.annotation.start]
+            if mention.fields.get("infstat") == AUTO_INFSTAT:
+                previous = last_sentences.get(annotation.entity)
+                annotation.infstat = (
+                    "new" if previous is None else get_given_infstat(sentence - previous)
+                )
+            last_sentences[annotation.entity] = sentence
 
     def _open_bracket(self, content: str, start: int, line: int) -> str:
         names = self.field_names
@@ -87,7 +102,10 @@ class EntityParser:
             self._last_mentions[entity] = mention.annotation
             if self.with_labels:
                 others = (pair.partition(":")[::2] for pair in values.get("other", "").split(","))
-                set_labels(mention.annotation, dict(others) | values)
+                labels = dict(others) | values
+                if values.get("infstat") == AUTO_INFSTAT:
+                    del labels["infstat"]
+                set_labels(mention.annotation, labels)
         if part:
             self._awaiting_part[entity, part_number + 1].append(mention)
         self._open_brackets[name].append((mention, start, line))

@@ -137,7 +137,7 @@ class _BlockParser:
         if unclosed := self.entities.find_unclosed():
             entity, number = unclosed
             raise InputError(self.block.source, number, f"entity {entity} is never closed")
-        return attach_annotations(document, self.entities.build_annotations())
+        return attach_annotations(document, self.entities.build_annotations(document))
 
     def _add_words(self, rows: list[tuple[int, str]]) -> None:
         """Parse the numbered lines of one sentence."""

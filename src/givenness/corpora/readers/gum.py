@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from givenness.corpora.document import NO_HEAD, Annotated, Annotation, attach_annotations
+from givenness.corpora.entities import UNTYPED_BRIDGE
 from givenness.corpora.readers import conllu
 from givenness.errors import InputError
 from givenness.files import read_text
@@ -31,6 +32,15 @@ def splits(directory: Path) -> dict[str, list[Path]]:
 
 def read(path: Path) -> Iterator[Annotated]:
     for annotated in conllu.read(path):
+        if any(annotation.bridge == UNTYPED_BRIDGE for annotation in annotated.annotations):
+            cause = (
+                "a Bridge= link has no type, so this is GUM V11 or older; "
+                "replace it with GUM V12.2, or unset data_dir to download that"
+            )
+            raise InputError(path, None, cause)
+        for annotation in annotated.annotations:
+            if annotation.infstat == "acc:inf":  # With a split antecedent, it has no Bridge= link.
+                annotation.bridge = annotation.bridge or "other"
         (tree_path,) = companions(path)
         trees = " ".join(read_text(tree_path).split()).split("(ROOT")[1:]
         sentences = annotated.document.sentences

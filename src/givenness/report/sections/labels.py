@@ -55,9 +55,9 @@ def _describe_gum_subtypes(context: ReportContext) -> Paragraph:
         "`old/ident_generic`, `med/bound` or `med/func_value`: these come from heuristics or, for "
         "“you” and “they” in train, are model-labelled. Labels with the basis `syntax` follow from "
         "gold syntax or a word list, which the SVM also reads. A derived label that agrees with a "
-        "similar rule proves nothing. With GUMBridge's set and comparison links and partitives, "
+        "similar rule proves nothing. With GUM's set and comparison links and partitives, "
         f"`med/set` is {set_share:.1f}% of test, against {SUBTYPE_FIGURES['med/set'][0]}% in the "
-        "paper. What GUMBridge leaves unmarked counts as `new`."
+        "paper. What GUM leaves unmarked counts as `new`."
     )
 
 
