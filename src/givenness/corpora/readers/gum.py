@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from givenness.corpora.document import NO_HEAD, Annotated, Annotation, attach_annotations
-from givenness.corpora.entities import UNTYPED_BRIDGE
+from givenness.corpora.formats.corefud import UNTYPED_BRIDGE
 from givenness.corpora.readers import conllu
 from givenness.errors import InputError
 from givenness.files import read_text
