@@ -123,7 +123,7 @@ def score_links(results: Results, annotations: list[Annotation], labels: list[La
 
 def score_attributes(results: Results, annotations: list[Annotation]) -> Scores:
     """Against GUM's trees and entity types, for the mentions that GUM marks."""
-    entity_types = {(a.doc, a.start, a.end): a.etype for a in annotations if not a.added}
+    entity_types = {(a.doc, a.start, a.end): a.entity_type for a in annotations if not a.added}
     matches: dict[str, list[bool]] = {}
     for document, mentions in results:
         marked = [m for m in mentions if (document.id, m.start, m.end) in entity_types]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from givenness.annotator.mention import Mention
 from givenness.corpora.document import Annotated, Document, Span
+from givenness.corpora.mention import Mention
 from givenness.corpora.readers import conllu, gum
 from givenness.evaluation.agreement import score_matches
 from givenness.files import read_text

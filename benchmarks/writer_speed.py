@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from givenness.annotator import writers
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import load_predictor
 from givenness.annotator.mention_builder import MentionBuilder
 from givenness.corpora.input.parsing import parse_turns
+from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.readers import conllu
 
 WORD_COUNTS = (1500, 15_000)  # A ten-minute conversation, and ten times that.

@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from givenness.corpora.document import Annotation
 from givenness.tables import get_schema, read_frame, read_rows, write_frame, write_rows
 
 
@@ -69,3 +70,10 @@ def test_write_frame_and_write_rows_share_a_schema(tmp_path):
         FlatRow("", 3, "x", 4),
     ]
     assert read_frame(paths, ["doc"]).doc.to_dict() == {0: "NA", 1: "007", 2: ""}
+
+
+def test_renamed_field_is_read_from_its_former_column(tmp_path):
+    row = {"doc": "d", "start": 0, "end": 1, "etype": "place", "bridge": "part"}
+    pd.DataFrame([row]).to_parquet(tmp_path / "a")
+    expected = Annotation("d", 0, 1, entity_type="place", bridging_type="part")
+    assert read_rows(tmp_path / "a", Annotation) == [expected]

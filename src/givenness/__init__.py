@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from givenness.annotator.api import annotate, annotate_files, annotate_many
     from givenness.annotator.dialogue import Dialogue
-    from givenness.annotator.mention import Mention
     from givenness.annotator.prefilter import calibrate, prefilter
     from givenness.annotator.result import Bridge, Chain, Result
+    from givenness.corpora.mention import Mention
     from givenness.errors import GivennessError
 
 __all__ = [
@@ -31,7 +31,7 @@ _MODULE_BY_NAME = {
     "Chain": "annotator.result",
     "Dialogue": "annotator.dialogue",
     "GivennessError": "errors",
-    "Mention": "annotator.mention",
+    "Mention": "corpora.mention",
     "Result": "annotator.result",
     "annotate": "annotator.api",
     "annotate_files": "annotator.api",

@@ -2,7 +2,7 @@
 
 import types
 from collections.abc import Callable, Iterable
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args, get_origin
@@ -34,7 +34,7 @@ def write_rows[Row](path: str | Path, row_type: type[Row], rows: Iterable[Row]) 
 def read_rows[Row](paths: Paths, row_type: type[Row]) -> list[Row]:
     """Read one or several tables at `paths`, in order, as instances of `row_type`.
 
-    A field that a table lacks takes its default.
+    A field that a table lacks is read from the `former_name` in its metadata, or takes its default.
     """
     batches = _read_table(paths).to_batches()
     return [
@@ -103,13 +103,18 @@ def _convert_to_arrow(annotation: Any, values: list[Any]) -> pa.Array:
     return pa.array(values, _get_arrow_type(annotation))
 
 
+def _get_stored_name(field: Field, names: list[str]) -> str:
+    return field.name if field.name in names else field.metadata.get("former_name", field.name)
+
+
 def _convert_from_arrow(annotation: Any, array: pa.Array) -> list[Any]:
     if is_dataclass(annotation):
         columns = [
-            _convert_from_arrow(field.type, array.field(field.name))
-            if field.name in array.type.names or field.default is MISSING
+            _convert_from_arrow(field.type, array.field(name))
+            if name in array.type.names or field.default is MISSING
             else [field.default] * len(array)
             for field in fields(annotation)
+            for name in [_get_stored_name(field, array.type.names)]
         ]
         return list(map(annotation, *columns, strict=True))  # type: ignore[arg-type]
     if get_origin(annotation) is list:

@@ -2,6 +2,10 @@
 
 import re
 import sys
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from givenness.errors import GivennessError
 
 CONTROL_RANGES = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
 CONTROL_PATTERN = re.compile(f"[{CONTROL_RANGES}]")
@@ -22,3 +26,15 @@ def format_unicode_escape(match: re.Match[str]) -> str:
 def print_message(message: object) -> None:
     """Print `message` to standard error, after the program's name."""
     print(f"givenness: {escape_control_characters(str(message))}", file=sys.stderr)
+
+
+def write_lines(lines: Iterable[str], stream: BinaryIO) -> None:
+    """Write `lines`, which include their line ends, as UTF-8."""
+    if stream.isatty():
+        lines = map(escape_control_characters, lines)
+    stream.writelines(map(str.encode, lines))
+
+
+def refuse_terminal(stream: BinaryIO, format_name: str) -> None:
+    if stream.isatty():
+        raise GivennessError(f"{format_name} is a binary format; give --output")

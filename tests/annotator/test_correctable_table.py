@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import givenness
 from givenness.annotator.correctable_table import HEADER, write_correctable_table
-from givenness.annotator.spreadsheet import TABLE_FORMATS
+from givenness.corpora.formats.spreadsheet import TABLE_FORMATS
 from givenness.corpora.readers import table
 
 RELEASED_HEADER = """doc sentence speaker start end start_char end_char text context entity type

@@ -12,7 +12,7 @@ import pytest
 import toy_predictor
 
 from givenness.annotator import writers
-from givenness.annotator.mention import COLUMNS, Mention
+from givenness.corpora.mention import COLUMNS, Mention
 from givenness.errors import GivennessError
 from givenness.tables import get_schema
 

@@ -1,7 +1,7 @@
 import pytest
 from document_builder import build_document
 
-from givenness.corpora.document import Mention
+from givenness.corpora.document import MentionSpan
 from givenness.phrases.describe import describe_phrases
 from givenness.phrases.detect import detect_noun_phrases
 
@@ -15,7 +15,7 @@ def parsed():
 
     def build(*sentences, clauses=()):
         document = build_document(*sentences, lemmas=LEMMAS, ner=NER)
-        mentions = detect_noun_phrases(document) + [Mention(*span) for span in clauses]
+        mentions = detect_noun_phrases(document) + [MentionSpan(*span) for span in clauses]
         document.mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
         return describe_phrases(document)
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from givenness.corpora.document import Document, Mention, Sentence, Word
+from givenness.corpora.document import Document, MentionSpan, Sentence, Word
 from givenness.features.context_builder import build_contexts
 from givenness.features.rules import RULES, find_first_match
 from givenness.knowledge.entry import LexiconEntry
@@ -98,7 +98,9 @@ def test_knowledge_fields_equal_brute_force_search(window):
     words = [Word(k[0], True, k[0], "NOUN" if k[2] == "n" else "VERB") for k in keys]
     nouns = [index for index, key in enumerate(keys) if key[2] == "n"]
     sentences = [Sentence(start, start + 4) for start in range(0, 400, 4)]
-    parsed = describe_phrases(Document("d", words, sentences, [Mention(n, n + 1) for n in nouns]))
+    parsed = describe_phrases(
+        Document("d", words, sentences, [MentionSpan(n, n + 1) for n in nouns])
+    )
 
     def list_preceding(noun, max_distance):
         indices = [

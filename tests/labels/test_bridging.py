@@ -9,7 +9,7 @@ def test_extract_bridging_labels_needs_a_link_and_skips_unchecked_mentions():
     assert list(extract_bridging_labels(source.annotations, "model")) == []
 
     door.anchor_start, door.anchor_end = one.anchor_start, one.anchor_end = 0, 2
-    one.bridge, unchecked.checked = "set-member;comparison-sense", False
+    one.bridging_type, unchecked.checked = "set-member;comparison-sense", False
     labels = extract_bridging_labels(source.annotations, "model")
     assert [(label.label, label.anchor_end, label.basis) for label in labels] == [
         ("none", None, "model"),

@@ -22,7 +22,7 @@ def derive_label(parse_text):
             setattr(source.annotations[index], name, value)
         if bridge:
             anaphor = source.annotations[index]
-            anaphor.bridge, (anaphor.anchor_start, anaphor.anchor_end) = bridge, spans[0]
+            anaphor.bridging_type, (anaphor.anchor_start, anaphor.anchor_end) = bridge, spans[0]
         generic_labels = {} if generic is None else {spans[index]: generic}
         return SubtypeDeriver(source, generic_labels).derive_subtype(index)
 
@@ -55,7 +55,7 @@ MINE = "[I|a] saw [a flat].\n[[My|a] kitchen] was tiny."
         ("I saw [[a cat] and [me]].", "a cat and me", {}, "med/aggregation syntax"),
         ("I saw [[a cat] and [a dog]].", "a cat and a dog", {}, "new human"),
         (FLAT, "The kitchen", {"identity": "X", "bridge": PART}, "med/general human"),
-        ("I left in [1998].", "1998", {"etype": "time"}, "med/general heuristic"),
+        ("I left in [1998].", "1998", {"entity_type": "time"}, "med/general heuristic"),
         (FLAT, "The kitchen", {"infstat": "acc:com"}, "med/general human"),
         (FLAT, "The kitchen", {"infstat": "acc:com", "bridge": PART}, "med/part human"),
         ("[The rent] rose to [900 euros].", "900 euros", {}, "med/func_value heuristic"),

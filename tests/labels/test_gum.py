@@ -15,7 +15,7 @@ from givenness.tasks import BINARY, SUBTYPES
 def test_build_gum_labels_adds_only_aligned_standoff(parse_text, tmp_path, monkeypatch):
     source = parse_text("[A flat] rooms\n[The kitchen] [you]")
     kitchen = source.annotations[1]
-    kitchen.bridge, kitchen.anchor_start, kitchen.anchor_end = "entity-meronomy", 0, 2
+    kitchen.bridging_type, kitchen.anchor_start, kitchen.anchor_end = "entity-meronomy", 0, 2
     (tmp_path / "labels").mkdir()
     rows = {"gum_generic": "text\t5\t6\ttrue", "gum_subtype": "text\t3\t5\tnew"}
     for name in gum.STANDOFF_VIEWS:

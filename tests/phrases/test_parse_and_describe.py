@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from givenness.corpora.document import NO_HEAD, Document, Mention, Sentence, Word
+from givenness.corpora.document import NO_HEAD, Document, MentionSpan, Sentence, Word
 from givenness.corpora.readers import typed
 from givenness.files import RESOURCE_DIRECTORY
 from givenness.phrases.describe import describe_phrases
@@ -87,5 +87,5 @@ def test_describe_phrases_extracts_attributes(parse_text, text, expected):
 def test_head_of_non_constituent_span_is_its_noun():
     tagged = [("DET", 3, "det"), ("NOUN", 3, "compound"), ("NOUN", 3, "obj"), ("VERB", -1, "root")]
     words = [Word("w", upos=upos, head=head, deprel=deprel) for upos, head, deprel in tagged]
-    document = Document("d", words, [Sentence(0, 4)], [Mention(0, 3)])
+    document = Document("d", words, [Sentence(0, 4)], [MentionSpan(0, 3)])
     assert describe_phrases(document).phrases[0].head == 2

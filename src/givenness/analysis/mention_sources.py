@@ -15,13 +15,13 @@ from givenness.analysis.mention_table import (
     TASK_LABELS,
     MentionTable,
 )
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS
 from givenness.corpora.document import Annotation, Document
 from givenness.corpora.formats.corefud import BOOLEANS
 from givenness.corpora.formats.spreadsheet import Row
 from givenness.corpora.input.detection import load_reader
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS
 from givenness.corpora.readers import table as label_table
 from givenness.errors import InputError
 from givenness.tasks import format_boolean, get_type
@@ -160,7 +160,7 @@ def _build_columns(
         ],
         "unique": [BOOLEAN_CELLS[a.unique] for a in annotations],
         "bridging": [BOOLEAN_CELLS[BOOLEANS.get(row.get("bridging", "").lower())] for row in rows],
-        "entity_type": [a.etype for a in annotations],
+        "entity_type": [a.entity_type for a in annotations],
         "checked": [BOOLEAN_CELLS[a.checked] for a in annotations],
     }
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from givenness.annotator.spreadsheet import TABLE_FORMATS, write_table
+from givenness.corpora.formats.spreadsheet import TABLE_FORMATS, write_table
 from givenness.errors import GivennessError
 from givenness.terminal import escape_control_characters
 

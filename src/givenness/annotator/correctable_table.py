@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS, Mention, get_column_values
-from givenness.annotator.spreadsheet import write_table
 from givenness.corpora.formats.excerpts import build_excerpts
+from givenness.corpora.formats.spreadsheet import write_table
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention, get_column_values
 from givenness.corpora.source_text import SourceText
 
 CONTEXT_INDEX, WORDS_INDEX = COLUMNS.index("text") + 1, COLUMNS.index("p_mention") + 1

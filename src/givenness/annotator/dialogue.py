@@ -2,10 +2,10 @@
 
 from givenness.annotator.api import check_turns
 from givenness.annotator.labelling import OptionalPath, load_predictor
-from givenness.annotator.mention import Mention
 from givenness.annotator.mention_builder import MentionBuilder
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_turns
+from givenness.corpora.mention import Mention
 from givenness.neural.incremental import IncrementalPredictor
 
 TURN_OPTIONS = InputOptions(check_language=False)  # One turn is too short to tell its language.

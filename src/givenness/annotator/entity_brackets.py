@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import Mention
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 from givenness.corpora.readers import conllu
 from givenness.phrases.heads import find_head
 from givenness.tasks import BRIDGING_SUBTYPES, format_boolean

@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.mention_builder import MentionBuilder
 from givenness.corpora.document import Document
+from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.source_text import SourceText
 from givenness.errors import GivennessError
 from givenness.neural.catalog import SHIPPED_MODELS, resolve_model_path

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import Mention
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 from givenness.corpora.source_text import SourceText
 
 TYPE_DESCRIPTIONS = {"old": "old", "med": "mediated (inferable)", "new": "new"}

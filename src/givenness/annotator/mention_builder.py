@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from givenness.annotator.mention import Mention
 from givenness.annotator.person import find_person
 from givenness.corpora.document import Document
+from givenness.corpora.mention import Mention
 from givenness.corpora.source_text import SourceText
 from givenness.neural.prediction import MentionPrediction
 

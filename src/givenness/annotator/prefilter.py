@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import index
 
 from givenness.annotator.labelling import OptionalPath, load_predictor
-from givenness.corpora.document import Document, Mention, Sentence, Word
+from givenness.corpora.document import Document, MentionSpan, Sentence, Word
 from givenness.errors import GivennessError
 from givenness.neural.predictor import Predictor
 from givenness.neural.thresholds import (
@@ -75,7 +75,7 @@ def _predict_discourse_new(
     predictor: Predictor, sentences: Sentences, spans: Spans, speakers: Speakers | None = None
 ) -> list[float]:
     document = _build_document(sentences, speakers)
-    mentions = [Mention(index(start), index(end)) for start, end in spans]
+    mentions = [MentionSpan(index(start), index(end)) for start, end in spans]
     for mention in mentions:
         if not 0 <= mention.start < mention.end <= len(document.words):
             raise GivennessError(
@@ -85,7 +85,7 @@ def _predict_discourse_new(
     document.mentions = sorted(set(mentions), key=lambda mention: (mention.start, -mention.end))
     ((_, predictions),) = predictor.predict([document], use_gold_spans=True)
     probabilities = {
-        Mention(prediction.start, prediction.end): prediction.p_discourse_new
+        MentionSpan(prediction.start, prediction.end): prediction.p_discourse_new
         for prediction in predictions
     }
     return [probabilities[mention] for mention in mentions]

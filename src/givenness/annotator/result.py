@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, overload
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import Mention
 from givenness.annotator.writers import html, parquet, text
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 
 if TYPE_CHECKING:
     import pandas as pd

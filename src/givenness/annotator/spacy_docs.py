@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import label_texts
-from givenness.annotator.mention import Mention
 from givenness.corpora.document import Sentence
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_text
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 from givenness.corpora.source_text import SourceText
 
 if TYPE_CHECKING:

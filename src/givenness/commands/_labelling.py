@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import label_texts, load_predictor
 from givenness.commands._arguments import parse_positive_integer
 from givenness.commands._inputs import ErrorLog, read_texts
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.labelled_text import LabelledText
 from givenness.neural.catalog import DEFAULT_MODEL, SHIPPED_MODELS
 
 

@@ -8,12 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from givenness.annotator import writers
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.output import check_output_paths, is_unedited_output, open_output
 from givenness.commands._inputs import ErrorLog, add_input_arguments, find_input_files
 from givenness.commands._labelling import add_model_arguments, label_files
 from givenness.commands._outputs import add_output_arguments, open_command_output
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.labelled_text import LabelledText
 from givenness.errors import GivennessError
 from givenness.files import compute_sha256
 from givenness.neural.catalog import resolve_model_path

@@ -73,7 +73,7 @@ def run_command(options: Namespace) -> int:
         write_frame_table,
     )
     from givenness.annotator.output import check_output_paths
-    from givenness.annotator.streams import write_lines
+    from givenness.terminal import write_lines
 
     by, task, cluster_by = _resolve_columns(options)
     conditions = list(map(parse_condition, options.where))

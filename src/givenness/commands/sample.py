@@ -39,7 +39,7 @@ def run_command(options: Namespace) -> int:
     from givenness.analysis.selection import select_mentions
     from givenness.analysis.table_output import choose_table_format
     from givenness.annotator.output import check_output_paths, open_output
-    from givenness.annotator.spreadsheet import write_table
+    from givenness.corpora.formats.spreadsheet import write_table
     from givenness.corpora.input_file import InputFile
     from givenness.corpora.readers.table import read_table, recognize
     from givenness.terminal import print_message

@@ -34,7 +34,7 @@ class Sentence:
 
 
 @dataclass(slots=True, frozen=True)
-class Mention:
+class MentionSpan:
     start: int
     end: int
     added: bool = False  # A relative pronoun that the corpus omits; used for subtype and type only.
@@ -47,7 +47,7 @@ class Document:
     id: str
     words: list[Word] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[MentionSpan] = field(default_factory=list)
     genre: str = ""
     split: str = ""
 
@@ -69,7 +69,7 @@ class Document:
 
 @dataclass(slots=True)
 class Annotation:
-    """A corpus's annotation of one mention. None means unknown."""
+    """A gold mention. Fields have the names of the output's columns, and None means unknown."""
 
     doc: str
     start: int
@@ -81,8 +81,8 @@ class Annotation:
     time: bool | None = None
     anchor_start: int | None = None  # The antecedent of a bridging link.
     anchor_end: int | None = None
-    bridge: str = ""  # The type of that link.
-    etype: str = ""
+    bridging_type: str = field(default="", metadata={"former_name": "bridge"})
+    entity_type: str = field(default="", metadata={"former_name": "etype"})
     link: str = ""  # GUM's type of coreference link.
     identity: str = ""  # A Wikipedia title.
     added: bool = False
@@ -112,5 +112,5 @@ def attach_annotations(document: Document, annotations: Iterable[Annotation]) ->
     for annotation in annotations:
         by_span.setdefault((annotation.start, -annotation.end), annotation)
     ordered = [by_span[span] for span in sorted(by_span)]
-    document.mentions = [Mention(a.start, a.end, a.added) for a in ordered]
+    document.mentions = [MentionSpan(a.start, a.end, a.added) for a in ordered]
     return Annotated(document, ordered)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from givenness.corpora.document import Document, Mention, Sentence, Word
+from givenness.corpora.document import Document, MentionSpan, Sentence, Word
 from givenness.errors import InputError
 
 
@@ -48,7 +48,7 @@ class Record:
         if isinstance(content, list):
             content = [Utterance(**item) for item in content]
         elif isinstance(content, dict):
-            classes = {"words": Word, "sentences": Sentence, "mentions": Mention}
+            classes = {"words": Word, "sentences": Sentence, "mentions": MentionSpan}
             lists = {key: [classes[key](**item) for item in content[key]] for key in classes}
             content.update(lists)
             content = Document(**content)

@@ -19,7 +19,7 @@ def extract_bridging_labels(annotations: Sequence[Annotation], basis: str) -> It
     for row in annotations:
         if row.checked and not row.added:
             link_type = (
-                (row.bridge.partition(";")[0] or UNTYPED_LINK) if _has_link(row) else NO_LINK
+                (row.bridging_type.partition(";")[0] or UNTYPED_LINK) if _has_link(row) else NO_LINK
             )
             label = Label(row.doc, row.start, row.end, "bridging", link_type, basis)
             label.anchor_start, label.anchor_end = row.anchor_start, row.anchor_end
@@ -27,4 +27,4 @@ def extract_bridging_labels(annotations: Sequence[Annotation], basis: str) -> It
 
 
 def _has_link(annotation: Annotation) -> bool:
-    return bool(annotation.bridge) or annotation.anchor_start is not None
+    return bool(annotation.bridging_type) or annotation.anchor_start is not None

@@ -131,14 +131,14 @@ class SubtypeDeriver:
         gold = self.gold[index]
         if gold.identity and phrase.form != "pronoun":
             return DerivedLabel("med/general", "human")
-        if gold.etype == "time" and any(
+        if gold.entity_type == "time" and any(
             w in CALENDAR_WORDS or YEAR_PATTERN.fullmatch(w) for w in phrase.words
         ):
             return DerivedLabel(
                 "med/general", "human" if gold.infstat == "acc:com" else "heuristic"
             )
         if gold.infstat == "acc:com" and phrase.form in ("definite", "name", "bare"):
-            return None if gold.bridge else DerivedLabel("med/general", "human")
+            return None if gold.bridging_type else DerivedLabel("med/general", "human")
         return None
 
     def _match_value(self, index: int, phrase: Phrase) -> DerivedLabel | None:
@@ -150,7 +150,7 @@ class SubtypeDeriver:
         return None
 
     def _match_set(self, index: int, phrase: Phrase) -> DerivedLabel | None:
-        if re.search("set-|comparison-", self.gold[index].bridge):
+        if re.search("set-|comparison-", self.gold[index].bridging_type):
             return DerivedLabel("med/set", "human", self._get_anchor(index))
         if self.gold[index].infstat == "acc:aggr":
             return DerivedLabel("med/set", "human")
@@ -164,7 +164,7 @@ class SubtypeDeriver:
         return None
 
     def _match_part(self, index: int, phrase: Phrase) -> DerivedLabel | None:
-        is_part = "meronomy" in self.gold[index].bridge
+        is_part = "meronomy" in self.gold[index].bridging_type
         return DerivedLabel("med/part", "human", self._get_anchor(index)) if is_part else None
 
     def _match_possessed(self, index: int, phrase: Phrase) -> DerivedLabel | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
-from givenness.corpora.document import Document, Mention
+from givenness.corpora.document import Document, MentionSpan
 from givenness.neural.provenance import check_held_out
 
 if TYPE_CHECKING:
@@ -59,4 +59,4 @@ def predict_mention_rows(
 
 def keep_spans_only(document: Document) -> Document:
     """The flag `added` comes from gold syntax, and nearly gives `old/relative` away."""
-    return replace(document, mentions=[Mention(m.start, m.end) for m in document.mentions])
+    return replace(document, mentions=[MentionSpan(m.start, m.end) for m in document.mentions])

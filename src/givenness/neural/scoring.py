@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from givenness.corpora.document import Document, Mention
+from givenness.corpora.document import Document, MentionSpan
 from givenness.neural.inputs.candidates import PAD_INDEX, select_candidates
 from givenness.neural.inputs.mention_table import (
     MentionArrays,
@@ -92,7 +92,7 @@ class DetectedMentions:
         start, end = self.spans.T
         return (end - start == 1) & (self.relative_logits[start] > 0)
 
-    def replace_spans(self, mentions: list[Mention]) -> Self:
+    def replace_spans(self, mentions: list[MentionSpan]) -> Self:
         """Return a copy that has the spans of `mentions`. An added one is a relative pronoun."""
         spans = np.array([(m.start, m.end) for m in mentions], int).reshape(-1, 2)
         relative_logits = self.relative_logits.copy()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from givenness.corpora.document import NO_HEAD, Document, Mention, Span
+from givenness.corpora.document import NO_HEAD, Document, MentionSpan, Span
 from givenness.phrases.describe import describe_phrases
 from givenness.phrases.phrase import ParsedDocument, Phrase
 
@@ -33,7 +33,7 @@ class MentionAttributes(NamedTuple):
 
 def compute_attributes(document: Document, spans: Iterable[Span]) -> list[MentionAttributes]:
     """Return the attributes of each of `spans`. `document` must have dependencies."""
-    parsed = describe_phrases(document, [Mention(*span) for span in spans])
+    parsed = describe_phrases(document, [MentionSpan(*span) for span in spans])
     return [
         MentionAttributes(
             phrase.head, phrase.form, get_role(phrase.role), _get_function(parsed, phrase)

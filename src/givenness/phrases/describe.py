@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from givenness.corpora.document import Document, Mention, Word
+from givenness.corpora.document import Document, MentionSpan, Word
 from givenness.phrases.heads import find_head
 from givenness.phrases.phrase import ParsedDocument, Phrase, list_dependents
 from givenness.phrases.syntax import get_base_relation
@@ -14,7 +14,7 @@ POSTMODIFIER_RELATIONS = {"nmod", "acl", "appos", "amod", "conj"}
 
 
 def describe_phrases(
-    document: Document, mentions: Iterable[Mention] | None = None
+    document: Document, mentions: Iterable[MentionSpan] | None = None
 ) -> ParsedDocument:
     """Build a `Phrase` for each of `mentions`, by default those of the parsed `document`."""
     words, children = document.words, list_dependents(document.words)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from givenness.corpora.document import NO_HEAD, Document, Mention, Span, Word
+from givenness.corpora.document import NO_HEAD, Document, MentionSpan, Span, Word
 from givenness.phrases.phrase import list_dependents
 from givenness.phrases.syntax import find_relative_clause, get_base_relation
 
@@ -26,7 +26,7 @@ CLOSING_MARKS = {"(": ")", "[": "]", "“": "”", '"': '"', "‘": "’"}
 MAX_WORDS = 100  # The limit on phrase length keeps time linear in a run-on sentence.
 
 
-def detect_noun_phrases(document: Document) -> list[Mention]:
+def detect_noun_phrases(document: Document) -> list[MentionSpan]:
     """Return the maximal noun phrases of `document` with GUM's boundaries, in reading order.
 
     No two spans cross. Conjuncts and appositions are separate phrases, and relative pronouns
@@ -43,7 +43,7 @@ def detect_noun_phrases(document: Document) -> list[Mention]:
                     _generate_spans(words, head, children[head], extents), is_relative
                 )
     ordered = sorted(is_relative_by_span, key=lambda span: (span[0], -span[1]))
-    return [Mention(*span, added=is_relative_by_span[span]) for span in ordered]
+    return [MentionSpan(*span, added=is_relative_by_span[span]) for span in ordered]
 
 
 def _is_phrase_head(words: list[Word], word: Word) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib import rc_context
 from pylatexenc.latexencode import unicode_to_latex
 
-from givenness.annotator.spreadsheet import write_table
+from givenness.corpora.formats.spreadsheet import write_table
 from givenness.files import write_atomically
 from givenness.report.blocks import Cell, Plot, Section, Table
 

@@ -52,8 +52,8 @@ def test_parses_tokens_empty_nodes_parts_and_bridges():
     assert [sentence.speaker for sentence in annotated.document.sentences] == ["Bo", ""]
     assert list_spans(annotated) == [("e1", 0, 3), ("e2", 0, 1), ("e3", 4, 8), ("e1", 7, 8)]
     flat, _, door, _ = annotated.annotations
-    assert (flat.infstat, flat.etype) == ("new", "place")
-    assert (door.anchor_start, door.anchor_end, door.bridge) == (0, 3, "part")
+    assert (flat.infstat, flat.entity_type) == ("new", "place")
+    assert (door.anchor_start, door.anchor_end, door.bridging_type) == (0, 3, "part")
 
 
 def test_udapi_finds_the_same_mentions(tmp_path):
@@ -149,7 +149,7 @@ def test_typed_bridges_of_gum_v12_are_read():
     relation = "comparison-time;set-span-interval"
     (annotated,) = parse_documents(build_conllu(lines.format(f"Bridge=10<35:{relation}")))
     june = annotated.annotations[1]
-    assert (june.anchor_start, june.anchor_end, june.bridge) == (0, 1, relation)
+    assert (june.anchor_start, june.anchor_end, june.bridging_type) == (0, 1, relation)
 
 
 def test_format1_file_is_read_like_its_table():

@@ -72,12 +72,12 @@ def test_untyped_bridging_link_identifies_an_older_release(read_gum):
 def test_typed_bridging_link_is_read(read_gum):
     (annotated,) = read_gum(TREE, CONLLU.replace("Entity=(2-", "Bridge=1<2:set-member|Entity=(2-"))
     ann = annotated.annotations[-1]
-    assert (ann.bridge, ann.anchor_start, ann.anchor_end) == ("set-member", 0, 5)
+    assert (ann.bridging_type, ann.anchor_start, ann.anchor_end) == ("set-member", 0, 5)
 
 
 def test_inferable_mention_without_a_link_is_bridging(read_gum):
     (annotated,) = read_gum(TREE, CONLLU.replace("person-new", "person-acc:inf"))
-    assert [annotation.bridge for annotation in annotated.annotations] == ["", "", "other"]
+    assert [annotation.bridging_type for annotation in annotated.annotations] == ["", "", "other"]
 
 
 def test_auto_status_follows_the_position_in_the_chain(read_gum):

@@ -4,7 +4,7 @@ import csv
 from itertools import islice
 from pathlib import Path
 
-from givenness.annotator.spreadsheet import format_row
+from givenness.corpora.formats.spreadsheet import format_row
 from givenness.errors import GivennessError, InputError
 from givenness.terminal import escape_control_characters, print_message
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.labelling import label_texts
 from givenness.annotator.writers import parquet
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_record
+from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.record import Record
 from givenness.errors import InputError
 from givenness.files import write_atomically

@@ -6,11 +6,10 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from givenness.annotator.entity_brackets import EntityEncoder
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.streams import write_lines
 from givenness.corpora.document import Document
+from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.readers.conllu import ENTITY_LAYOUT_PATTERN, NEWDOC_PATTERN, split_columns
-from givenness.terminal import escape_control_characters
+from givenness.terminal import escape_control_characters, write_lines
 
 SUFFIXES = (".conllu",)
 REPLACED_ATTRIBUTES = ("Entity", "Bridge", "SplitAnte", "Split", "_")

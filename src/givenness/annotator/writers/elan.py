@@ -11,9 +11,6 @@ from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING, BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS, Mention
-from givenness.annotator.streams import write_lines
 from givenness.corpora.formats.elan import (
     format_text,
     render_annotation,
@@ -22,6 +19,9 @@ from givenness.corpora.formats.elan import (
     reserve_name,
 )
 from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention
+from givenness.terminal import write_lines
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

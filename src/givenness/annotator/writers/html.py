@@ -6,12 +6,11 @@ from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
-from givenness.annotator.mention import Mention
-from givenness.annotator.streams import write_lines
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 from givenness.files import read_text, split_lines
-from givenness.terminal import escape_control_characters
+from givenness.terminal import escape_control_characters, write_lines
 
 SUFFIXES = (".html", ".htm")
 MAX_DIGITS = 7  # Of a mention number. page.css sums this many terms.

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.streams import write_lines
-from givenness.terminal import format_unicode_escape
+from givenness.corpora.labelled_text import LabelledText
+from givenness.terminal import format_unicode_escape, write_lines
 
 SUFFIXES = (".jsonl", ".ndjson")
 # JSON allows these unescaped, but terminals obey C1 controls and many readers split at the rest.

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import batched, chain
 from typing import TYPE_CHECKING, BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS, Mention, get_column_values
-from givenness.annotator.streams import refuse_terminal
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention, get_column_values
+from givenness.terminal import refuse_terminal
 
 if TYPE_CHECKING:
     import pyarrow as pa

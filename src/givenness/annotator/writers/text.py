@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO
 
-from givenness.annotator.labelled_text import LabelledText
 from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
-from givenness.annotator.mention import Mention
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import Mention
 from givenness.files import split_lines
 from givenness.terminal import escape_control_characters
 

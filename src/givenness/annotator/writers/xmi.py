@@ -6,10 +6,10 @@ from itertools import accumulate, count
 from operator import attrgetter
 from typing import BinaryIO, get_args
 
-from givenness.annotator.labelled_text import LabelledText
-from givenness.annotator.mention import COLUMNS, Mention
-from givenness.annotator.streams import write_lines
 from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention
+from givenness.terminal import write_lines
 
 SUFFIXES = (".xmi",)
 TYPE_SYSTEM_FILENAME = "givenness-types.xml"

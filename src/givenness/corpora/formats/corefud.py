@@ -70,7 +70,7 @@ class EntityParser:
             if earlier_count := bisect_right(chain, anaphor.start, key=lambda a: a.start):
                 anchor = chain[earlier_count - 1]
                 anaphor.anchor_start, anaphor.anchor_end = anchor.start, anchor.end
-            anaphor.bridge = relation
+            anaphor.bridging_type = relation
         if self.with_labels:
             self._resolve_auto_infstats(document.get_sentence_indices())
         return annotations
@@ -130,7 +130,7 @@ def set_labels(annotation: Annotation, values: Mapping[str, str]) -> None:
     annotation.infstat = parse_label(values, "infstat", INFSTATS)
     annotation.subtype = parse_label(values, "subtype", SUBTYPES)
     annotation.unique = BOOLEANS.get(parse_label(values, "unique", tuple(BOOLEANS)) or "")
-    annotation.etype = values.get("etype") or values.get("entity", "")
+    annotation.entity_type = values.get("etype") or values.get("entity", "")
     annotation.link = values.get("link", "")
     annotation.identity = values.get("identity", "")
 

@@ -43,13 +43,13 @@ def build_annotation(
     set_labels(annotation, row)
     entity = row.get("entity", "")
     annotation.entity = (match[1] if (match := INTEGER.fullmatch(entity)) else entity) or None
-    annotation.etype = row.get("entity_type", "")
+    annotation.entity_type = row.get("entity_type", "")
     _apply_type(annotation, row, prefix)
     is_bridging = BOOLEANS.get(parse_label(row, "bridging", tuple(BOOLEANS)) or "")
     has_anchor = row.get("anchor_start") or row.get("anchor_end")
     if has_anchor and (is_bridging or annotation.subtype in BRIDGING_SUBTYPES):
         annotation.anchor_start, annotation.anchor_end = _parse_span(row, "anchor_", document)
-        annotation.bridge = row.get("bridging_type", "") if is_bridging else ""
+        annotation.bridging_type = row.get("bridging_type", "") if is_bridging else ""
     return annotation
 
 

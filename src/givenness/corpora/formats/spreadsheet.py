@@ -1,15 +1,19 @@
-"""Read a CSV, TSV, XLSX or ODS table as rows of strings."""
+"""Read a CSV, TSV, XLSX or ODS table as rows of strings, and write CSV, TSV and XLSX."""
 
 import csv
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
+from math import isfinite
+from typing import Any, BinaryIO
 
 from givenness.corpora.input_file import InputFile
-from givenness.errors import InputError
+from givenness.errors import GivennessError, InputError
 from givenness.files import MAX_FILE_BYTES, split_lines
+from givenness.terminal import escape_control_characters, refuse_terminal, write_lines
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
@@ -17,7 +21,12 @@ DELIMITERS = "\t,;"
 MAX_TITLE_ROWS = 30
 EXTRA_CELLS = ""  # The key for the cells of a row that lie past the last column of the header.
 NAME_PART = re.compile(r"[^\W_]+")
+OUTPUT_DELIMITERS = {"tsv": "\t", "csv": ","}
+TABLE_FORMATS = (*OUTPUT_DELIMITERS, "xlsx")
+FORMULA_PREFIXES = ("=", "+", "-", "@")
+MAX_WORKBOOK_ROWS, MAX_WORKBOOK_CELL_LENGTH = 1_048_576, 32_767
 
+type Values = Sequence[object]
 type Row = dict[str, str]
 type HeaderTest = Callable[[list[str]], bool]
 type NumberedCells = tuple[int, list[str]]
@@ -166,3 +175,83 @@ def _format_cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def write_table(header: Values, rows: Iterable[Values], stream: BinaryIO, format_name: str) -> None:
+    """Write `header` and `rows` in one of `TABLE_FORMATS`. None is an empty cell.
+
+    No cell becomes a formula or holds a control character.
+    """
+    if format_name == "xlsx":
+        refuse_terminal(stream, format_name)
+        _write_workbook(header, rows, stream)
+    else:
+        write_lines(_format_rows(chain([header], rows), OUTPUT_DELIMITERS[format_name]), stream)
+
+
+def format_row(values: Iterable[object]) -> str:
+    """Return one line of TSV."""
+    return next(_format_rows([list(values)], "\t"))
+
+
+def _write_workbook(header: Values, rows: Iterable[Values], stream: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(stream, {"constant_memory": True}) as workbook:
+        workbook.set_properties({"created": datetime(1980, 1, 1)})  # Equal rows give equal bytes.
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, cell_format=workbook.add_format({"bold": True}))
+        for row_index, row in enumerate(chain([header], rows)):
+            if row_index >= MAX_WORKBOOK_ROWS:
+                raise GivennessError(f"xlsx is limited to {MAX_WORKBOOK_ROWS:,} rows; write csv")
+            for index, value in enumerate(row):
+                if isinstance(value, str):
+                    _write_text_cell(sheet, row_index, index, _clean_text(value))
+                elif isinstance(value, bool):
+                    sheet.write_boolean(row_index, index, value)
+                elif value is not None and isfinite(value):  # type: ignore[arg-type]
+                    sheet.write_number(row_index, index, value)
+
+
+def _write_text_cell(sheet: Any, row_index: int, column_index: int, text: str) -> None:
+    if len(text) > MAX_WORKBOOK_CELL_LENGTH:
+        raise GivennessError(
+            f"the cell '{text[:30]}…' exceeds the xlsx limit of {MAX_WORKBOOK_CELL_LENGTH:,} "
+            "characters; write csv"
+        )
+    if text.startswith("<r>") and text.endswith("</r>"):  # `write_string` would take it for XML.
+        sheet.write_rich_string(row_index, column_index, "<", "r", text[2:])
+    elif text:
+        sheet.write_string(row_index, column_index, text)
+
+
+class _Echo:
+    """Makes `csv.writer.writerow` return its line."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def _format_rows(rows: Iterable[Values], delimiter: str) -> Iterator[str]:
+    writer = csv.writer(_Echo(), delimiter=delimiter, lineterminator="\n")
+    for row in rows:
+        yield writer.writerow(map(_encode_value, row))
+
+
+def _encode_value(value: object) -> object:
+    if isinstance(value, str):
+        return _format_text(value)
+    return "true" if value is True else "false" if value is False else value
+
+
+@lru_cache(maxsize=1024)  # Most cells repeat a label.
+def _format_text(value: str) -> str:
+    text = _clean_text(value)
+    return f"'{text}" if text.startswith(FORMULA_PREFIXES) else text
+
+
+def _clean_text(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return escape_control_characters(" ".join(text.split()), keep_bidi=True)

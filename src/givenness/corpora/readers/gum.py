@@ -32,7 +32,7 @@ def splits(directory: Path) -> dict[str, list[Path]]:
 
 def read(path: Path) -> Iterator[Annotated]:
     for annotated in conllu.read(path):
-        if any(annotation.bridge == UNTYPED_BRIDGE for annotation in annotated.annotations):
+        if any(annotation.bridging_type == UNTYPED_BRIDGE for annotation in annotated.annotations):
             cause = (
                 "a Bridge= link has no type, so this is GUM V11 or older; "
                 "replace it with GUM V12.2, or unset data_dir to download that"
@@ -40,7 +40,7 @@ def read(path: Path) -> Iterator[Annotated]:
             raise InputError(path, None, cause)
         for annotation in annotated.annotations:
             if annotation.infstat == "acc:inf":  # With a split antecedent, it has no Bridge= link.
-                annotation.bridge = annotation.bridge or "other"
+                annotation.bridging_type = annotation.bridging_type or "other"
         (tree_path,) = companions(path)
         trees = " ".join(read_text(tree_path).split()).split("(ROOT")[1:]
         sentences = annotated.document.sentences

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from givenness.corpora.document import Annotated, Annotation, Mention
+from givenness.corpora.document import Annotated, Annotation, MentionSpan
 from givenness.labels.gold import extract_corpus_labels
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.inputs.spans import argsort_spans
@@ -53,7 +53,7 @@ def _add_spans(annotated: Annotated, spans: np.ndarray) -> Annotated:
     } | {(a.start, a.end): a for a in annotated.annotations}
     unsorted = list(annotation_by_span.values())
     annotations = [unsorted[index] for index in argsort_spans(np.array(list(annotation_by_span)))]
-    mentions = [Mention(a.start, a.end, a.added) for a in annotations]
+    mentions = [MentionSpan(a.start, a.end, a.added) for a in annotations]
     return Annotated(replace(document, mentions=mentions), annotations)
 
 

@@ -62,7 +62,7 @@ def _build_gold_mention(annotation: Annotation, labels: dict[str, Label]) -> Gol
     mention = GoldMention((annotation.start, annotation.end), annotation.end - 1, annotation.entity)
     mention.is_added = annotation.added
     mention.labels = {task: label.label for task, label in labels.items()}
-    mention.labels |= {"entity_type": annotation.etype, "link": annotation.link}
+    mention.labels |= {"entity_type": annotation.entity_type, "link": annotation.link}
     if bridging := labels.get("bridging"):
         mention.labels["bridging"] = format_boolean(bridging.label != NO_LINK)
         mention.labels["bridging_type"] = bridging.label

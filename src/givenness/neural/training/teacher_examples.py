@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from givenness.corpora.document import Document, Mention
+from givenness.corpora.document import Document, MentionSpan
 from givenness.corpora.input.loading import find_input_files, read_records
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_record
@@ -41,7 +41,7 @@ def link_example(
     scorer: DocumentScorer, words: WordTable, detected: DetectedMentions, example: Example
 ) -> DocumentScores:
     """Link every span of `example`, so that the rows of the scores are its rows."""
-    detected = detected.replace_spans([Mention(*span) for span in example.spans.tolist()])
+    detected = detected.replace_spans([MentionSpan(*span) for span in example.spans.tolist()])
     detected.relative_logits[:] = -np.inf
     return scorer.link_mentions(words, detected)
 

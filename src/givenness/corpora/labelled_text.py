@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from givenness.annotator.mention import Mention
+from givenness.corpora.mention import Mention
 from givenness.corpora.source_text import SourceText
 
 
