@@ -23,7 +23,7 @@ from givenness.models.dataset import load_dataset
 from givenness.models.ripper.bitsets import TrainingSet
 from givenness.models.ripper.columns import FeatureColumns
 from givenness.models.ripper.learner import RipperLearner
-from givenness.models.ripper.rules import predict_labels
+from givenness.models.ripper.rule_lists import predict_labels
 from givenness.models.ripper.wittgenstein import WittgensteinLearner
 from givenness.models.uryupina.tuning import Learner
 

@@ -1,5 +1,5 @@
 from givenness.files import PACKAGE_DIRECTORY
-from givenness.workflow.report import describe_run, list_data_directories
+from givenness.workflow.report_params import describe_run, list_data_directories
 
 PAGE_PARAMS = {
     "templates": PACKAGE_DIRECTORY / "report" / "templates",

@@ -9,6 +9,7 @@ import threading
 from dataclasses import astuple, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
@@ -117,12 +118,26 @@ def test_transient_failures_are_retried(server, download, tmp_path):
     assert read_files(tmp_path) == {"a.txt": FILES["a.txt"]}
 
 
-@pytest.mark.parametrize(("failure", "cause"), [(404, "HTTP 404"), (TRUNCATED, "ChunkedEncoding")])
+@pytest.mark.parametrize(("failure", "cause"), [(404, "HTTP 404"), (TRUNCATED, "IncompleteRead")])
 def test_failed_download_leaves_no_file(server, download, tmp_path, failure, cause):
     server.failures["a.txt"] = [failure] * (RETRY_COUNT + 1)
     with pytest.raises(GivennessError, match=f"a.txt .{cause}"):
         download()
     assert read_files(tmp_path) == {}
+
+
+@pytest.mark.skipif(find_spec("socks") is not None, reason="PySocks is installed")
+def test_missing_socks_package_is_named(server, download, monkeypatch):
+    monkeypatch.setenv("no_proxy", "example.invalid")
+    monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{server.server_port}")
+    with pytest.raises(GivennessError, match="Missing dependencies for SOCKS support"):
+        download()
+
+
+def test_failure_description_is_the_innermost_cause_without_credentials():
+    error = OSError("Max retries exceeded")
+    error.__cause__ = ValueError("Failed to parse: http://ann:secret@proxy:x")
+    assert downloads.describe_failure(error) == "ValueError: Failed to parse: http://proxy:x"
 
 
 def test_wrong_checksum_leaves_no_file(server, download, tmp_path):

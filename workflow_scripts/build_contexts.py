@@ -1,6 +1,6 @@
 from givenness.coref.chains import read_chains
-from givenness.features.context import Context
 from givenness.features.context_builder import build_contexts
+from givenness.features.phrase_context import Context
 from givenness.knowledge.entry import LexiconEntry
 from givenness.phrases.phrase import read_parsed_documents
 from givenness.tables import read_rows, write_rows

@@ -1,6 +1,9 @@
 from pathlib import Path
 
-from givenness.evaluation.uryupina.training import fit_comparison_classifiers, fit_main_classifiers
+from givenness.evaluation.uryupina.stored_classifiers import (
+    fit_comparison_classifiers,
+    fit_main_classifiers,
+)
 from givenness.models.dataset import load_dataset
 from givenness.models.storage import Provenance
 from givenness.models.uryupina.model import RipperModel, save_ripper

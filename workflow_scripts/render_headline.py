@@ -1,5 +1,5 @@
-from givenness.report.context import read_context
 from givenness.report.page import build_sections, write_page
+from givenness.report.report_context import read_context
 from givenness.report.run_description import describe_versions
 from givenness.workflow.job import start_job
 

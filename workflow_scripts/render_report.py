@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from givenness.report.context import read_context
-from givenness.report.export import export_sections
 from givenness.report.page import build_sections, write_page
+from givenness.report.report_context import read_context
 from givenness.report.run_description import describe_versions
+from givenness.report.section_export import export_sections
 from givenness.workflow.job import start_job
 
 start_job(snakemake)

@@ -2,10 +2,10 @@ from pathlib import Path
 
 from givenness.evaluation.comparisons import list_comparisons, run_comparisons
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import MENTION_COLUMNS, PREDICTION_COLUMNS, EvaluationSet
 from givenness.evaluation.saved_runs import compare_with_saved_runs, read_saved_runs
 from givenness.evaluation.scores import score_run
 from givenness.evaluation.svm_models import describe_trials, list_strongest_features
+from givenness.evaluation.system_runs import MENTION_COLUMNS, PREDICTION_COLUMNS, EvaluationSet
 from givenness.evaluation.uryupina.comparisons import list_uryupina_comparisons
 from givenness.tables import read_frame, write_rows
 from givenness.workflow.job import start_job

@@ -31,6 +31,8 @@ CONNECTION_COUNT = 8
 # The workflow verifies a resource once for all its jobs, and lists it in this variable.
 VERIFIED_VARIABLE = "GIVENNESS_VERIFIED_RESOURCES"
 
+URL_CREDENTIALS_PATTERN = re.compile(r"(?<=://)[^/\s]*@")
+
 # The members of each package that are extracted; group 1 is a member's path in the cache.
 EXTRACTED_PATHS = {
     "nltk_data": re.compile(
@@ -113,12 +115,23 @@ def download_file(url: str, path: Path, sha256: str, show_progress: bool = False
     try:
         fetcher.fetch(path.name, downloader=downloader)
     except requests.RequestException as error:
-        response = error.response
-        cause = type(error).__name__ if response is None else f"HTTP {response.status_code}"
-        raise GivennessError(f"cannot download {url} ({cause})") from error
+        raise GivennessError(f"cannot download {url} ({describe_failure(error)})") from error
     except ValueError as error:
+        # Pooch reports a wrong checksum with this very class; urllib3's errors are subclasses.
+        if type(error) is not ValueError:
+            raise GivennessError(f"cannot download {url} ({describe_failure(error)})") from error
         raise GivennessError(f"{url} does not have the expected SHA-256 {sha256}") from error
     path.chmod(0o644)  # pooch's temporary file is private, but a cache may be shared.
+
+
+def describe_failure(error: BaseException) -> str:
+    """Return the HTTP status of a failed request, or else the innermost cause of `error`."""
+    if (response := getattr(error, "response", None)) is not None:
+        return f"HTTP {response.status_code}"
+    while cause := error.__cause__ or (not error.__suppress_context__ and error.__context__):
+        error = cause
+    # A proxy's URL may contain a password.
+    return f"{type(error).__name__}: {URL_CREDENTIALS_PATTERN.sub('', str(error))}"
 
 
 def get_package_url(source: ResourceSource) -> str:

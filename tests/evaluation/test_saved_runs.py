@@ -14,8 +14,8 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from givenness.errors import GivennessError
-from givenness.evaluation.runs import EvaluationSet
 from givenness.evaluation.saved_runs import compare_with_saved_runs, read_saved_runs, save_run
+from givenness.evaluation.system_runs import EvaluationSet
 from givenness.tables import MENTION_KEY
 
 FORMAT_1_RUN = Path(__file__).parents[1] / "fixtures/format1/kept/before.parquet"

@@ -5,8 +5,8 @@ from pytest import approx
 from sklearn.metrics import accuracy_score, f1_score
 
 from givenness.errors import GivennessError
-from givenness.evaluation.runs import EvaluationSet
 from givenness.evaluation.scores import score_run
+from givenness.evaluation.system_runs import EvaluationSet
 
 
 def score_predictions(predictions):

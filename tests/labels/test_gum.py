@@ -7,7 +7,6 @@ import pytest
 
 from givenness.files import RESOURCE_DIRECTORY
 from givenness.labels import gum
-from givenness.labels.standoff import read_standoff
 from givenness.tables import MENTION_KEY
 from givenness.tasks import BINARY, SUBTYPES
 
@@ -54,7 +53,7 @@ def test_standoff_contains_only_valid_spans_and_labels(name):
     manifest = (RESOURCE_DIRECTORY / "manifests" / "gum.sha256").read_text()
     documents = set(re.findall(r"dep/(GUM_\w+)\.conllu", manifest))
     allowed = {"subtype": SUBTYPES, "generic": BINARY, "unique": BINARY, "time": BINARY}
-    labels = list(read_standoff(RESOURCE_DIRECTORY / "labels" / f"{name}.tsv"))
+    labels = list(gum.read_standoff(RESOURCE_DIRECTORY / "labels" / f"{name}.tsv"))
     for label in labels:
         assert label.doc in documents and 0 <= label.start < label.end
         assert label.label in allowed[label.task] and label.basis == "model"

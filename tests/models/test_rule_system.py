@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from feature_tables import write_inputs
 
-from givenness.features.context import Context
+from givenness.features.phrase_context import Context
 from givenness.knowledge.lexicon import look_up_words
 from givenness.knowledge.part_whole import PartWholePair, Reachability
 from givenness.models.rule_system import convert_to_infstat, predict_rules

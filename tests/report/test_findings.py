@@ -1,9 +1,9 @@
 import pytest
 
 from givenness.evaluation.metric import Metric
-from givenness.report.context import ReportContext
 from givenness.report.metric_index import MetricIndex
 from givenness.report.papers.uryupina import Setting, answer_open_questions
+from givenness.report.report_context import ReportContext
 from givenness.report.run_description import RunDescription
 
 RUN = RunDescription("mine", "mine", {"mine": "typed"}, "gold", 0.05, [], {})

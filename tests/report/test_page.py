@@ -12,18 +12,21 @@ from uryupina_fixtures import GROUPS
 from givenness.evaluation.comparisons import list_comparisons, run_comparisons
 from givenness.evaluation.label_quality import compute_label_metrics
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import EvaluationSet
 from givenness.evaluation.saved_runs import compare_with_saved_runs
 from givenness.evaluation.scores import score_run
+from givenness.evaluation.system_runs import EvaluationSet
 from givenness.evaluation.uryupina.comparisons import list_uryupina_comparisons
 from givenness.evaluation.uryupina.held_out import predict_held_out
 from givenness.evaluation.uryupina.leave_one_out import cross_validate_gold_spans
-from givenness.evaluation.uryupina.training import fit_comparison_classifiers, fit_main_classifiers
+from givenness.evaluation.uryupina.stored_classifiers import (
+    fit_comparison_classifiers,
+    fit_main_classifiers,
+)
 from givenness.models.uryupina.tuning import LearnerConfig
 from givenness.report.browser import MentionCatalog
-from givenness.report.context import ReportContext
 from givenness.report.metric_index import MetricIndex
 from givenness.report.page import build_sections, write_page
+from givenness.report.report_context import ReportContext
 from givenness.report.run_description import RunDescription
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

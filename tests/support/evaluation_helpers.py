@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from givenness.evaluation.runs import EvaluationSet
+from givenness.evaluation.system_runs import EvaluationSet
 from givenness.tables import MENTION_KEY
 from givenness.tasks import INFSTATS
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from givenness.features.context import Context
 from givenness.features.inputs import FeatureInputs
 from givenness.features.most_frequent_label import LabelCount
+from givenness.features.phrase_context import Context
 from givenness.features.rules import RULES
 from givenness.labels.gold import add_type_labels
 from givenness.labels.label import Label

@@ -3,7 +3,6 @@ import sys
 
 PREAMBLE = """
 import sys, types
-import pyarrow as pa
 from givenness.errors import InputError
 from givenness.workflow.job import start_job
 start_job(types.SimpleNamespace(log=["job.log"]))
@@ -24,16 +23,3 @@ def test_input_error_is_logged_without_traceback(tmp_path):
 def test_unexpected_error_is_logged_with_traceback(tmp_path):
     assert run_job(tmp_path, "1 / 0").returncode == 1
     assert (tmp_path / "job.log").read_text().startswith("Traceback")
-
-
-def test_pandas_is_imported_only_when_needed_and_then_converts_missing_values(tmp_path):
-    code = """
-table = pa.table({"text": pa.array(["a", None], pa.string())})
-assert "pandas" not in sys.modules
-frame = table.to_pandas()
-import pandas as pd
-frame["number"], frame["mixed"] = [1.0, float("nan")], pd.Series(["a", pd.NA], dtype=object)
-assert [column.null_count for column in pa.Table.from_pandas(frame).columns] == [1, 1, 1]
-"""
-    job = run_job(tmp_path, code)
-    assert job.returncode == 0, job.stderr

@@ -3,13 +3,10 @@
 import gc
 import os
 
-from givenness.shutdown import skip_collection_at_exit
-
 
 def configure_process() -> None:
     """Reduce the overhead of the garbage collector and of BLAS. Call it before importing NumPy."""
     # Imports and rows are long-lived objects, which the collector would traverse repeatedly.
     gc.set_threshold(2_000_000)
-    skip_collection_at_exit()
     # The matrices are small, and idle BLAS threads busy-wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from givenness.phrases.dependency_tree import find_relative_clause
 from givenness.phrases.phrase import ParsedDocument, Phrase
-from givenness.phrases.syntax import find_relative_clause
 from givenness.wordlists import word_list
 
 PARADIGMS = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import itemgetter
 
-from givenness.coref.markable import Markable
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 
 type PairFeatures = dict[str, float]

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 
 from givenness.coref.candidate_scoring import PairFeatures, WeightedPass
 from givenness.coref.chains import Chains
-from givenness.coref.markable import Markable
 from givenness.coref.sieve import Pass, resolve
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 from givenness.phrases.phrase import ParsedDocument
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from givenness.coref.candidate_scoring import Candidates, WeightedPass
 from givenness.coref.chains import Chains
-from givenness.coref.markable import Markable
-from givenness.coref.passes import constructs, descriptions, heads, pronouns, proper, speakers
+from givenness.coref.passes import constructs, descriptions, head_match, pronouns, proper, speakers
 from givenness.coref.passes.weights import OFFSETS, WEIGHTS
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 from givenness.phrases.phrase import ParsedDocument
 
@@ -25,11 +25,11 @@ PASSES: tuple[Pass, ...] = (
     constructs.match_apposition,
     constructs.match_predicate_nominal,
     constructs.match_predicative_complement,
-    heads.match_exact_string,
+    head_match.match_exact_string,
     proper.match_name,
     proper.match_acronym,
     proper.match_short_name,
-    _build_weighted_pass("head", heads.generate_head_candidates),
+    _build_weighted_pass("head", head_match.generate_head_candidates),
     _build_weighted_pass("pronoun", pronouns.generate_pronoun_candidates),
     _build_weighted_pass("description", descriptions.generate_description_candidates),
     speakers.match_quoted_speaker,

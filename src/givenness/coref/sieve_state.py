@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from givenness.coref.markable import Entity, Markable, build_markables
 from givenness.coref.quotes import find_quoted_speakers
+from givenness.coref.sieve_markable import Entity, Markable, build_markables
 from givenness.phrases.phrase import ParsedDocument
 
 type KeyFunction = Callable[[Markable], Iterable[Hashable]]

@@ -8,8 +8,8 @@ import numpy as np
 
 from givenness.evaluation.classification import compute_score
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import Run, RunKey, count_paired_confusions
 from givenness.evaluation.significance import apply_holm_correction, compute_paired_p_value
+from givenness.evaluation.system_runs import Run, RunKey, count_paired_confusions
 
 TABLE_3_SYSTEMS = ("rules", "svm:paper")
 BASELINES = {

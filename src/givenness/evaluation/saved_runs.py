@@ -11,8 +11,8 @@ from givenness.errors import GivennessError
 from givenness.evaluation.classification import compute_score
 from givenness.evaluation.comparisons import Comparison, run_comparisons
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import EvaluationSet, Run, RunKey, count_paired_confusions
 from givenness.evaluation.significance import compute_bootstrap_interval
+from givenness.evaluation.system_runs import EvaluationSet, Run, RunKey, count_paired_confusions
 from givenness.models.prediction import Prediction
 from givenness.tables import read_frame, write_frame
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from givenness.evaluation.classification import CLASS_SCORERS, OVERALL_SCORERS, compute_accuracy
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import Run
 from givenness.evaluation.significance import compute_bootstrap_interval
+from givenness.evaluation.system_runs import Run
 
 # Other variants, such as ablations, get no confusion matrix and no scores by genre, basis or rule.
 DETAILED_VARIANTS = ("", "paper", "auto_syntax")

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from givenness.coref.chains import Chains, find_antecedents
-from givenness.features.context import Context
 from givenness.features.paper_chains import compute_paper_chain_mask
+from givenness.features.phrase_context import Context
 from givenness.knowledge.entry import LexiconEntry, get_lexicon_key
 from givenness.phrases.phrase import ParsedDocument, Phrase
 

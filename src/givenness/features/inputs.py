@@ -5,8 +5,8 @@ from functools import cached_property
 from importlib import import_module
 
 from givenness.corpora.document import Document
-from givenness.features.context import Context, RuleMatch
 from givenness.features.most_frequent_label import LabelCount, LabelFrequencies
+from givenness.features.phrase_context import Context, RuleMatch
 from givenness.phrases.phrase import ParsedDocument, Phrase, attach_phrases, read_mention_rows
 from givenness.tables import Paths, read_rows
 

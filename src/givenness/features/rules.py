@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from givenness.errors import GivennessError
-from givenness.features.context import Context, RuleMatch
+from givenness.features.phrase_context import Context, RuleMatch
 from givenness.phrases.phrase import Phrase
 from givenness.tasks import SUBTYPES
 from givenness.wordlists import word_list

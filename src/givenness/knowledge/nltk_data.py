@@ -8,14 +8,12 @@ from typing import Any
 
 from givenness.downloads import fetch_resource, read_sources
 from givenness.files import compute_sha256
-from givenness.imports import hide_modules
 
 
 @cache
 def load_wordnet() -> Any:
-    with hide_modules("scipy", "sklearn"):
-        import nltk
-        from nltk.corpus.reader import WordNetCorpusReader
+    import nltk
+    from nltk.corpus.reader import WordNetCorpusReader
 
     class EnglishWordNetReader(WordNetCorpusReader):
         def map_wn(self, version: str = "wordnet") -> None:

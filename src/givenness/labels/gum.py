@@ -1,13 +1,14 @@
 """The labels that this project adds to GUM."""
 
+import csv
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 from givenness.corpora.document import Annotated, Annotation, Document
-from givenness.files import RESOURCE_DIRECTORY
+from givenness.files import RESOURCE_DIRECTORY, read_text
 from givenness.labels.derive import SubtypeDeriver
 from givenness.labels.label import Label
-from givenness.labels.standoff import read_standoff
 from givenness.tables import group_rows
 
 STANDOFF_DIRECTORY = RESOURCE_DIRECTORY / "labels"
@@ -45,6 +46,14 @@ def build_gum_labels(documents: list[Document], annotations: list[Annotation]) -
             )
             label.anchor_start, label.anchor_end = derived.anchor or (None, None)
             yield label
+
+
+def read_standoff(path: Path, view: str = "main") -> Iterator[Label]:
+    """Yield the labels in `path` under `view`. Each column after `end` is a task."""
+    for row in csv.DictReader(read_text(path).splitlines(), delimiter="\t"):
+        doc, start, end = row.pop("doc"), int(row.pop("start")), int(row.pop("end"))
+        for task, label in row.items():
+            yield Label(doc, start, end, task, label, "model", view)
 
 
 def _check_alignment(document: Document, labels: list[Label]) -> list[Label]:

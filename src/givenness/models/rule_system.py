@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from givenness.features.context import Context
 from givenness.features.inputs import FeatureInputs
+from givenness.features.phrase_context import Context
 from givenness.features.rules import find_first_match
 from givenness.models.dataset import get_usable_sources
 from givenness.models.prediction import build_predictions

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from givenness.corpora.document import Document, MentionSpan, Word
+from givenness.phrases.dependency_tree import get_base_relation
 from givenness.phrases.heads import find_head
 from givenness.phrases.phrase import ParsedDocument, Phrase, list_dependents
-from givenness.phrases.syntax import get_base_relation
 
 DEMONSTRATIVES = {"this", "that", "these", "those"}
 PRONOUN_TAGS = {"PRP", "PRP$", "WP", "WP$", "WDT"}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from givenness.corpora.document import NO_HEAD, Document, MentionSpan, Span, Word
+from givenness.phrases.dependency_tree import find_relative_clause, get_base_relation
 from givenness.phrases.phrase import list_dependents
-from givenness.phrases.syntax import find_relative_clause, get_base_relation
 
 NOMINAL_TAGS = {"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET"}
 # A word in one of these relations is part of a larger phrase, or is not referential.

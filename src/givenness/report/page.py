@@ -11,15 +11,15 @@ from markupsafe import Markup, escape
 
 from givenness.files import write_atomically
 from givenness.report.blocks import Block, Plot, Section, Table
-from givenness.report.context import ReportContext
+from givenness.report.report_context import ReportContext
 from givenness.report.sections import (
     about,
     changes,
     classes,
     coreference,
     costs,
-    errors,
-    labels,
+    error_browser,
+    gold_labels,
     overview,
     rahman_ng,
     summary,
@@ -34,13 +34,13 @@ SECTIONS: dict[str, tuple[str, Callable[[ReportContext], Iterable[Block]]]] = {
     "kept": ("Did my change help?", changes.build_blocks),
     "overview": ("Overview", overview.build_blocks),
     "classes": ("Classes and genres", classes.build_blocks),
-    "labels": ("Labels", labels.build_blocks),
+    "labels": ("Labels", gold_labels.build_blocks),
     "rahman_ng": ("Rahman and Ng", rahman_ng.build_blocks),
     "svm_features": ("SVM features", svm_features.build_blocks),
     "coreference": ("Coreference", coreference.build_blocks),
     "uryupina": ("Uryupina", uryupina.build_blocks),
     "systems": ("All systems", systems.build_blocks),
-    "errors": ("Error browser", errors.build_blocks),
+    "errors": ("Error browser", error_browser.build_blocks),
     "costs": ("Time and memory", costs.build_blocks),
     "about": ("About this run", about.build_blocks),
 }

@@ -12,8 +12,6 @@ from types import TracebackType
 from typing import Any
 
 from givenness.errors import GivennessError
-from givenness.imports import hide_modules
-from givenness.shutdown import skip_collection_at_exit
 
 # The launcher writes its run id to this file, and passes it to its jobs in the environment.
 RUN_ID_PATH = Path("results", ".run_id")
@@ -35,15 +33,8 @@ def start_job(snakemake: Any) -> None:
         threading.Thread(target=_watch_run, args=(int(run_id), launcher_pid), daemon=True).start()
     log_path.write_text("")
     sys.excepthook = partial(_report_error, log_path)
-    if "pyarrow" in sys.modules:
-        # PyArrow's first conversion imports pandas, which doubles the time of a short job.
-        # It still imports pandas when a DataFrame is asked for.
-        with hide_modules("pandas"):
-            sys.modules["pyarrow"].array([], "int8")  # Inferring a type would break pd.NA.
     # Jobs build millions of acyclic objects, which the collector would traverse repeatedly.
-    gc.freeze()
     gc.set_threshold(GC_THRESHOLD)
-    skip_collection_at_exit()
 
 
 def read_run_id() -> int:

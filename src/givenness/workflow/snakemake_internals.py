@@ -6,7 +6,6 @@ and turns the comparison of mtimes off.
 """
 
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -151,13 +150,10 @@ def _check_extras(jobs: list[Any]) -> None:
 
 def _hide_job_details() -> None:
     """Leave each job's details to the log file. `--quiet rules` would hide its errors too."""
-    handlers = [handler for handler in logger.handlers if handler.name == TERMINAL_HANDLER_NAME]
-    if not handlers:
-        print(f"givenness: Snakemake has no log handler {TERMINAL_HANDLER_NAME}", file=sys.stderr)
-    for handler in handlers:
-        handler.addFilter(_is_progress_record)
+    for handler in logger.handlers:
+        if handler.name == TERMINAL_HANDLER_NAME:
+            handler.addFilter(_is_progress_record)
 
 
 def _is_progress_record(record: logging.LogRecord) -> bool:
-    is_detail = getattr(record, "event", None) in JOB_DETAIL_EVENTS
-    return not is_detail and record.msg != "Select jobs to execute..."
+    return getattr(record, "event", None) not in JOB_DETAIL_EVENTS

@@ -5,13 +5,13 @@ from pytest import approx
 from uryupina_fixtures import GROUPS
 
 from givenness.evaluation.comparisons import list_comparisons, run_comparisons
-from givenness.evaluation.runs import EvaluationSet
 from givenness.evaluation.scores import score_run
 from givenness.evaluation.significance import compute_paired_p_value
+from givenness.evaluation.system_runs import EvaluationSet
 from givenness.evaluation.uryupina.comparisons import list_uryupina_comparisons
 from givenness.evaluation.uryupina.held_out import predict_held_out
 from givenness.evaluation.uryupina.leave_one_out import cross_validate_gold_spans
-from givenness.evaluation.uryupina.training import fit_main_classifiers
+from givenness.evaluation.uryupina.stored_classifiers import fit_main_classifiers
 from givenness.models.uryupina.tuning import LearnerConfig
 
 LEARNER = LearnerConfig(grid={"min_coverage": [2, 1000]})

@@ -13,7 +13,7 @@ from givenness.models.ripper.bitsets import CandidateSet, TrainingSet, pack_rows
 from givenness.models.ripper.classifier import Ripper
 from givenness.models.ripper.columns import FeatureColumns
 from givenness.models.ripper.induction import RuleInducer
-from givenness.models.ripper.rules import predict_labels
+from givenness.models.ripper.rule_lists import predict_labels
 from givenness.models.ripper.wittgenstein import WittgensteinLearner
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=40, database=None)

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from uryupina_fixtures import GROUPS, parse_sentences
 
 from givenness.errors import GivennessError, InputError
-from givenness.evaluation.uryupina.training import fit_main_classifiers
+from givenness.evaluation.uryupina.stored_classifiers import fit_main_classifiers
 from givenness.knowledge.counts.counter import PhraseCounter
-from givenness.models.ripper.rules import Condition, Rule
+from givenness.models.ripper.rule_lists import Condition, Rule
 from givenness.models.storage import Provenance
 from givenness.models.uryupina.classifier import Classifier
 from givenness.models.uryupina.labeller import label_documents

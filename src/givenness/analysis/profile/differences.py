@@ -14,7 +14,6 @@ from givenness.analysis.profile.counts import ALL, CLUSTER, GroupCounts
 from givenness.analysis.profile.shares import ALPHA
 from givenness.errors import GivennessError
 from givenness.evaluation.significance import apply_holm_correction
-from givenness.imports import hide_modules
 
 DIFFERENCE_COLUMNS = ["clusters", "difference", "low", "high", "df", "p", "p_holm"]
 MAX_CONTRASTS = 500
@@ -80,8 +79,7 @@ def fit_share_model(tables: Mapping[Group, pd.DataFrame]) -> ShareModel:
 
     A share depends only on its own group's counts, so one fit serves every contrast.
     """
-    with hide_modules("formulaic"):  # A second formula engine; the model needs none.
-        from statsmodels.regression.linear_model import WLS  # 0.5 s to import.
+    from statsmodels.regression.linear_model import WLS  # 0.5 s to import.
 
     counts = pd.concat(tables.values())
     cluster_ids, clusters = np.unique(counts.index, return_inverse=True)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from givenness.coref.markable import Markable
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 from givenness.corpora.document import NO_HEAD
-from givenness.phrases.syntax import find_relative_clause
+from givenness.phrases.dependency_tree import find_relative_clause
 
 SUBJECT_RELATIONS = ("nsubj:outer", "nsubj", "nsubj:pass", "csubj")
 NEGATIONS = {"not", "n't", "n’t", "never", "no"}

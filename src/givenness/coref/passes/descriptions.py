@@ -3,7 +3,7 @@
 from math import log2
 
 from givenness.coref.candidate_scoring import Candidates, PairFeatures
-from givenness.coref.markable import Markable
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 from givenness.wordlists import word_list
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from givenness.coref.markable import Markable
 from givenness.coref.names import Name, build_acronym, is_short_form_of
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from givenness.coref.markable import Markable
+from givenness.coref.sieve_markable import Markable
 from givenness.coref.sieve_state import SieveState
 
 

@@ -2,7 +2,9 @@
 
 import re
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+
+from lxml.etree import ErrorTypes, XMLParser, XMLSyntaxError, fromstring
+from lxml.etree import _Element as Element
 
 from givenness.corpora.input_file import InputFile
 from givenness.errors import InputError
@@ -13,20 +15,20 @@ HREF = re.compile(r"(?:[^#]*/)?([^#/]*)#id\(([^()]+)\)(?:\.\.id\(([^()]+)\))?")
 
 def read_layer(path: Path) -> Element:
     """Parse the XML at `path`, whose byte-order mark or declaration gives the encoding."""
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import fromstring
-
     if not path.is_file():
         layer = path.parent.name
         raise InputError(path, None, f"the {layer} layer is missing; copy it from the release")
+    parser = XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
-        return fromstring(InputFile(path).read_bytes())
-    except ParseError as error:
-        raise InputError(path, error.position[0], f"this is not well-formed XML: {error}") from None
-    except DefusedXmlException:
-        raise InputError(path, None, "XML entities are not read; remove the DOCTYPE") from None
-    except (LookupError, ValueError) as error:
-        raise InputError(path, 1, f"cannot use the declared encoding: {error}") from None
+        root = fromstring(InputFile(path).read_bytes(), parser)
+    except XMLSyntaxError as error:
+        cause = "this is not well-formed XML"
+        if error.code == ErrorTypes.ERR_UNSUPPORTED_ENCODING:
+            cause = "cannot use the declared encoding"
+        raise InputError(path, error.lineno, f"{cause}: {error.msg}") from None
+    if (dtd := root.getroottree().docinfo.internalDTD) is not None and dtd.entities():
+        raise InputError(path, None, "XML entities are not read; remove the DOCTYPE")
+    return root
 
 
 def get_key(element: Element, path: Path) -> str:

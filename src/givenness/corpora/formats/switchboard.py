@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml.etree import _Element as Element
 
 from givenness.corpora.document import MAX_NESTING, Document, Span
 from givenness.corpora.formats.nite import NITE, get_key, read_layer, resolve_pointer

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml.etree import _Element as Element
 
 from givenness.corpora.document import Annotated, Annotation, Document, Span, attach_annotations
 from givenness.corpora.formats.links import find_entities

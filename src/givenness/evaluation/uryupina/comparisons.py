@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from givenness.evaluation.comparisons import Comparison
-from givenness.evaluation.runs import Run, RunKey
+from givenness.evaluation.system_runs import Run, RunKey
 
 # The paper scores the classes discourse-new and not unique.
 SCORED_LABELS = {"discourse_new": "true", "unique": "false"}

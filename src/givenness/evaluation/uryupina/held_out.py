@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from givenness.evaluation.uryupina.results import ExperimentResults
-from givenness.evaluation.uryupina.selection import MIN_DOCUMENTS, select_split
+from givenness.evaluation.uryupina.experiment_results import ExperimentResults
+from givenness.evaluation.uryupina.protocol_rows import MIN_DOCUMENTS, select_split
 from givenness.models.uryupina.classifier import Classifier, encode_features
 
 

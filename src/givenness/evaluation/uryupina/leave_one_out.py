@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from givenness.evaluation.classification import score_binary_predictions
-from givenness.evaluation.uryupina.results import ExperimentResults
-from givenness.evaluation.uryupina.selection import MIN_DOCUMENTS, select_genre
+from givenness.evaluation.uryupina.experiment_results import ExperimentResults
+from givenness.evaluation.uryupina.protocol_rows import MIN_DOCUMENTS, select_genre
 from givenness.models.uryupina import variants
 from givenness.models.uryupina.training import ClassifierTrainer
 from givenness.models.uryupina.tuning import LearnerConfig

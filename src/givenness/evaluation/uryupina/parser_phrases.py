@@ -8,8 +8,8 @@ import pandas as pd
 from givenness.corpora.document import Document, Span
 from givenness.evaluation.comparisons import run_comparisons
 from givenness.evaluation.metric import Metric
-from givenness.evaluation.runs import EvaluationSet
 from givenness.evaluation.scores import score_run
+from givenness.evaluation.system_runs import EvaluationSet
 from givenness.evaluation.uryupina.comparisons import list_uryupina_comparisons
 from givenness.labels.label import Label
 from givenness.phrases.describe import describe_phrases

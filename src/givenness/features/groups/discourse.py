@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from givenness.features.context import Context
+from givenness.features.phrase_context import Context
 from givenness.phrases.phrase import ParsedDocument, Phrase
 
 BIN_EDGES = (1, 2, 3, 6, 15)

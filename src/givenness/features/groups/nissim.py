@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from givenness.features.context import Context
+from givenness.features.phrase_context import Context
 from givenness.phrases.phrase import Phrase
 
 ROLES = {"nsubj": "subject", "nsubj:pass": "passive subject", "obl": "pp", "nmod": "pp"}

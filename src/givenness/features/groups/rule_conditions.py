@@ -1,6 +1,6 @@
 """The first rule whose condition holds."""
 
-from givenness.features.context import RuleMatch
+from givenness.features.phrase_context import RuleMatch
 
 
 def features(fired: RuleMatch) -> list[str]:

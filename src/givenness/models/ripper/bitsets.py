@@ -7,7 +7,7 @@ import numpy as np
 from givenness.models.ripper import kernels
 from givenness.models.ripper.binning import bin_column
 from givenness.models.ripper.columns import FeatureColumns
-from givenness.models.ripper.rules import Condition
+from givenness.models.ripper.rule_lists import Condition
 
 type Rows = int
 type RuleBody = tuple[int, ...]  # Indices of the conditions of a `CandidateSet`.

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from givenness.models.ripper.bitsets import TrainingSet
 from givenness.models.ripper.columns import FeatureColumns
 from givenness.models.ripper.learner import RipperLearner
-from givenness.models.ripper.rules import match_rules
+from givenness.models.ripper.rule_lists import match_rules
 
 
 class Ripper(ClassifierMixin, BaseEstimator):

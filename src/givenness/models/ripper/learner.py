@@ -6,7 +6,7 @@ from random import Random
 
 from givenness.models.ripper.bitsets import CandidateSet, Rows, RuleBody, TrainingSet
 from givenness.models.ripper.induction import RuleInducer
-from givenness.models.ripper.rules import Rule
+from givenness.models.ripper.rule_lists import Rule
 
 CLASS_ORDERS = {"rare_first": 1, "frequent_first": -1}
 

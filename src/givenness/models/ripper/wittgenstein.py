@@ -8,7 +8,7 @@ import pandas as pd
 
 from givenness.models.ripper.binning import BinnedColumn, bin_column
 from givenness.models.ripper.bitsets import TrainingSet
-from givenness.models.ripper.rules import Condition, Rule, match_rules
+from givenness.models.ripper.rule_lists import Condition, Rule, match_rules
 
 BIN_COUNT = 10  # wittgenstein's default for a numeric column.
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from givenness.models.ripper.columns import FeatureColumns
-from givenness.models.ripper.rules import Rule, predict_labels
+from givenness.models.ripper.rule_lists import Rule, predict_labels
 
 # The stages that follow `unique` in a sequential classifier.
 IF_UNIQUE, IF_NOT_UNIQUE = "discourse_new_if_unique", "discourse_new_if_not_unique"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from givenness.errors import GivennessError, InputError
 from givenness.files import write_atomically
-from givenness.models.ripper.rules import Condition, Rule
+from givenness.models.ripper.rule_lists import Condition, Rule
 from givenness.models.storage import ModelFile, Provenance, read_model_file, write_model_file
 from givenness.models.uryupina.classifier import Classifier, encode_features
 from givenness.tables import MENTION_KEY

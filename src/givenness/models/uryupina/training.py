@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from givenness.models.ripper.rules import Rule, predict_labels
+from givenness.models.ripper.rule_lists import Rule, predict_labels
 from givenness.models.uryupina.classifier import (
     IF_NOT_UNIQUE,
     IF_UNIQUE,

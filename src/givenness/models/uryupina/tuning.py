@@ -12,7 +12,7 @@ import pandas as pd
 from givenness.models.ripper.bitsets import TrainingSet
 from givenness.models.ripper.columns import FeatureColumns
 from givenness.models.ripper.learner import RipperLearner
-from givenness.models.ripper.rules import Rule, predict_labels
+from givenness.models.ripper.rule_lists import Rule, predict_labels
 from givenness.models.ripper.wittgenstein import WittgensteinLearner
 from givenness.models.uryupina.folds import build_inner_folds
 

@@ -62,7 +62,7 @@ def _download_encoder(name: str, revision: str | None) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
-    from givenness.downloads import read_sources
+    from givenness.downloads import describe_failure, read_sources
 
     # Mirrors set a huge timeout to mean none, and the HTTP client overflows above 24 days.
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, MAX_TIMEOUT_SECONDS)
@@ -79,7 +79,7 @@ def _download_encoder(name: str, revision: str | None) -> Path:
         paths = [download_file(filename) for filename in ENCODER_FILES]
     except Exception as error:  # The client raises the errors of several libraries.
         raise GivennessError(
-            f"cannot download the encoder {name} ({type(error).__name__}). Copy "
+            f"cannot download the encoder {name} ({describe_failure(error)}). Copy "
             f"{', '.join(ENCODER_FILES)} from https://huggingface.co/{name}/tree/"
             f"{revision or 'main'} into a directory, and pass it as --encoder DIR, "
             "or as neural.encoder in config.yaml"

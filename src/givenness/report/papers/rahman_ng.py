@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from givenness.report.context import ReportContext
 from givenness.report.papers.finding import Finding
+from givenness.report.report_context import ReportContext
 
 # For each subtype: its share of their test set (Table 1), then F for the rules and for the SVM,
 # each with gold and with automatic chains (Table 3).

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from givenness.evaluation.uryupina.comparisons import SCORED_LABELS
 from givenness.report.blocks import format_number
-from givenness.report.context import ReportContext
 from givenness.report.papers.finding import Finding
+from givenness.report.report_context import ReportContext
 
 # Precision, recall and F, by task, system and subset. Our copy of the paper lacks two figures.
 FIGURES = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import yaml
 
 from givenness.report.blocks import Block, BulletList, Cell, Listing, Row, Table
-from givenness.report.context import ReportContext
 from givenness.report.papers.references import CORPORA, METHODS
+from givenness.report.report_context import ReportContext
 
 
 def build_blocks(context: ReportContext) -> Iterator[Block]:

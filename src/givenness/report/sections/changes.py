@@ -13,7 +13,7 @@ from givenness.report.blocks import (
     Table,
     build_columns,
 )
-from givenness.report.context import ReportContext
+from givenness.report.report_context import ReportContext
 from givenness.tasks import LABELS
 
 CHANGE_TITLES = ("Before", "Now", "Change", "Low", "High")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from givenness.report.blocks import Block, Cell, Row, Table, build_columns
-from givenness.report.context import COREFS, ReportContext
+from givenness.report.report_context import COREFS, ReportContext
 from givenness.tasks import LABELS
 
 SYSTEMS = ("rules", "svm", "neural")

@@ -5,7 +5,7 @@ from functools import partial
 
 from givenness.evaluation.chains import METRIC_TITLES
 from givenness.report.blocks import Block, Cell, Column, Row, Table, build_columns
-from givenness.report.context import ReportContext
+from givenness.report.report_context import ReportContext
 
 FILTER_SUBSETS = {"gold_spans": "gold spans", "ontogum": "OntoGUM with predicted mentions"}
 BRIDGING_CRITERIA = {

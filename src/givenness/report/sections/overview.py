@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from givenness.evaluation.uryupina.comparisons import SCORED_LABELS
 from givenness.report.blocks import Block, Cell, Column, Paragraph, Plot, Row, Table, build_columns
-from givenness.report.context import COREFS, ReportContext, build_test_columns
-from givenness.report.plots import draw_accuracy_plot
+from givenness.report.figures import draw_accuracy_plot
+from givenness.report.report_context import COREFS, ReportContext, build_test_columns
 
 VIEW_TITLES = {"main": "", "model": " on the model-labelled dialogues"}
 CLASS_TITLES = {"discourse_new": "discourse-new", "unique": "not unique"}

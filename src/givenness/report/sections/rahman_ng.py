@@ -14,8 +14,8 @@ from givenness.report.blocks import (
     build_columns,
     format_number,
 )
-from givenness.report.context import COREFS, ReportContext, build_test_columns
 from givenness.report.papers import rahman_ng as paper
+from givenness.report.report_context import COREFS, ReportContext, build_test_columns
 from givenness.tasks import LABELS
 
 PAPER_COREFS = ("gold", "auto")

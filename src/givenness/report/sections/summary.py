@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from givenness.report.blocks import Block, BulletList, Paragraph, format_number
-from givenness.report.context import ReportContext
 from givenness.report.papers import rahman_ng, uryupina
+from givenness.report.report_context import ReportContext
 from givenness.report.sections.coreference import FILTER_SUBSETS
 from givenness.tasks import LABELS
 

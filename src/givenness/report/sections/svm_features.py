@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from givenness.report.blocks import Block, Cell, Paragraph, Row, Table
-from givenness.report.context import STATUS_TASKS, ReportContext
+from givenness.report.report_context import STATUS_TASKS, ReportContext
 from givenness.tasks import LABELS
 
 

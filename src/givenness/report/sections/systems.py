@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from givenness.report.blocks import Block, Column, Row, Table, build_columns
-from givenness.report.context import ReportContext
+from givenness.report.report_context import ReportContext
 from givenness.tasks import LABELS
 
 PROTOCOL_TITLES = {"leave_one_out": "Leave one out", "dev": "Dev", "test": "Test"}

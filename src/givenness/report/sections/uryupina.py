@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from givenness.models.uryupina.classifier import IF_NOT_UNIQUE, IF_UNIQUE
 from givenness.report.blocks import Block, Cell, Paragraph, Plot, Row, Table
-from givenness.report.context import ReportContext
+from givenness.report.figures import CurvePoint, draw_precision_recall_plot
 from givenness.report.papers import uryupina as paper
 from givenness.report.papers.uryupina import Setting
-from givenness.report.plots import CurvePoint, draw_precision_recall_plot
-from givenness.report.sections.uryupina_tables import build_score_tables
+from givenness.report.report_context import ReportContext
+from givenness.report.sections.uryupina_scores import build_score_tables
 
 STAGE_TITLES = {
     "discourse_new": "Discourse-new",

@@ -3,7 +3,7 @@ import math
 from matplotlib.figure import Figure
 
 from givenness.report.blocks import Cell, Plot, Section, Table, build_columns
-from givenness.report.export import export_sections, format_latex
+from givenness.report.section_export import export_sections, format_latex
 
 TABLE = Table(
     "scores",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from givenness.report.blocks import Block, MentionBrowser, Paragraph
-from givenness.report.context import ReportContext
+from givenness.report.report_context import ReportContext
 
 
 def build_blocks(context: ReportContext) -> Iterator[Block]:

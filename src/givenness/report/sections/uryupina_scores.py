@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from givenness.models.uryupina.variants import format_system_name
 from givenness.report.blocks import Cell, Column, Row, Table, build_columns, format_number
-from givenness.report.context import ReportContext
 from givenness.report.papers.uryupina import FIGURES, SCORE_TITLES, Setting
+from givenness.report.report_context import ReportContext
 
 FEATURE_SET_TITLES = {
     "syntax_context": "Syntax and context",

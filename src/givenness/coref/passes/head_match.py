@@ -5,7 +5,7 @@ from itertools import islice
 from math import log2
 
 from givenness.coref.candidate_scoring import Candidates, PairFeatures
-from givenness.coref.markable import Entity, Markable
+from givenness.coref.sieve_markable import Entity, Markable
 from givenness.coref.sieve_state import SieveState
 from givenness.wordlists import word_list
 

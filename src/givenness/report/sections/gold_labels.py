@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from givenness.report.blocks import Block, Cell, Column, Paragraph, Row, Table, build_columns
-from givenness.report.context import ReportContext
 from givenness.report.papers.rahman_ng import SUBTYPE_FIGURES
+from givenness.report.report_context import ReportContext
 from givenness.tasks import LABELS
 
 SPLITS = ("train", "dev", "test")

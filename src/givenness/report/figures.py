@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from givenness.report.context import COREFS, ReportContext
+from givenness.report.report_context import COREFS, ReportContext
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from givenness.evaluation.classification import score_binary_predictions
-from givenness.evaluation.uryupina.selection import select_genre, select_split
+from givenness.evaluation.uryupina.protocol_rows import select_genre, select_split
 from givenness.models.uryupina import variants
 from givenness.models.uryupina.classifier import Classifier
 from givenness.models.uryupina.training import ClassifierTrainer
