@@ -23,9 +23,9 @@ import openpyxl
 from praatio import textgrid
 from pympi import Eaf
 
-from givenness.annotator.correctable_table import HEADER
 from givenness.corpora.catalog import Catalog
 from givenness.corpora.formats.excerpts import build_excerpts
+from givenness.corpora.formats.label_table import HEADER
 from givenness.corpora.input.loading import find_input_files, read_texts
 from givenness.corpora.input.parsing import parse_turns
 from givenness.errors import InputError

@@ -60,7 +60,7 @@ def test_blind_sample_is_independent_of_labels(draw):
     draw("-n", "4", "--blind")
     before = read_csv("sample.csv")
     with edit_csv("labels.csv") as rows:
-        rows[1] |= {"subtype": "new", "infstat": "new", "p_type": "0.1", "anchor_text": "x"}
+        rows[1] |= {"subtype": "new", "infstat": "new", "p_type": "0.1", "anchor_text": ""}
         rows[2] |= {"entity": "77", "chain_position": "1", "unique": "true", "checked": "x"}
     draw("-n", "4", "--blind")
     assert read_csv("sample.csv") == before

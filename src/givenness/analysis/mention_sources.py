@@ -16,13 +16,13 @@ from givenness.analysis.mention_table import (
     MentionTable,
 )
 from givenness.corpora.document import Annotation, Document
+from givenness.corpora.formats import label_table
 from givenness.corpora.formats.corefud import BOOLEANS
 from givenness.corpora.formats.spreadsheet import Row
 from givenness.corpora.input.detection import load_reader
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import COLUMNS
-from givenness.corpora.readers import table as label_table
 from givenness.errors import InputError
 from givenness.tasks import format_boolean, get_type
 
@@ -39,7 +39,7 @@ def is_annotate_output(file: InputFile) -> bool:
     if file.suffix == ".parquet":
         return True
     opening = file.read_opening()
-    return bool(MENTION_LINE.match(opening)) or label_table.recognize(file, opening)
+    return bool(MENTION_LINE.match(opening)) or label_table.is_label_table(file, opening)
 
 
 def read_mention_table(file: InputFile, extra_columns: Collection[str] = ()) -> MentionTable:
@@ -50,8 +50,8 @@ def read_mention_table(file: InputFile, extra_columns: Collection[str] = ()) -> 
     opening = file.read_opening()
     if MENTION_LINE.match(opening):
         return MentionTable(_convert_arrow(_read_json_lines(file, columns), file))
-    if label_table.recognize(file, opening):
-        return convert_label_table(label_table.read_table(file), columns)
+    if label_table.is_label_table(file, opening):
+        return convert_label_table(label_table.read_label_table(file), columns)
     if file.suffix == ".conllu":
         return _read_conllu(file)
     cause = "expected labels: a table from `givenness annotate`, or CoNLL-U"

@@ -72,6 +72,7 @@ class MentionBuilder:
                 start_char=self._character_count + start_char,
                 end_char=self._character_count + end_char,
                 text=location.text,
+                plain_text=document.get_text(start, end),
                 entity=entity,
                 type=prediction.type,
                 subtype=prediction.subtype,

@@ -39,9 +39,9 @@ def run_command(options: Namespace) -> int:
     from givenness.analysis.selection import select_mentions
     from givenness.analysis.table_output import choose_table_format
     from givenness.annotator.output import check_output_paths, open_output
+    from givenness.corpora.formats.label_table import is_label_table, read_label_table
     from givenness.corpora.formats.spreadsheet import write_table
     from givenness.corpora.input_file import InputFile
-    from givenness.corpora.readers.table import read_table, recognize
     from givenness.terminal import print_message
 
     task = options.least_confident
@@ -52,10 +52,10 @@ def run_command(options: Namespace) -> int:
     check_output_paths([options.output], [options.table, *options.metadata], options.overwrite)
     format_name = choose_table_format(options.output)
     file = InputFile(options.table)
-    if not recognize(file, file.read_opening()):
+    if not is_label_table(file, file.read_opening()):
         cause = "expected a label table; write one with `givenness annotate … -o labels.csv`"
         raise InputError(file.origin, None, cause)
-    table = read_table(file)
+    table = read_label_table(file)
     columns = [f"p_{task}", *(condition.column for condition in conditions)]
     mention_table = convert_label_table(table, columns)
     mentions = select_mentions(

@@ -57,6 +57,7 @@ class Mention:
     chain_position: int | None = None  # 1 for the first mention of an entity.
     antecedent_distance_sentences: int | None = None
     antecedent_distance_words: int | None = None  # From `antecedent_start` to `start`.
+    plain_text: str | None = None  # `text` without the markup and the marks of the source.
 
     def to_dict(self) -> dict[str, Any]:
         return dict(zip(COLUMNS, get_column_values(self), strict=True))

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from givenness.corpora.catalog import Catalog
 from givenness.corpora.formats.excerpts import ExcerptDecoder, build_excerpts
+from givenness.corpora.formats.label_table import read_label_table
 from givenness.corpora.input.plain_text import segment_text
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.readers import table
@@ -200,7 +201,7 @@ def test_deleted_rows_lose_no_text_or_are_an_error(read_rows, write_rows):
         assert read_rows(rows[:index] + rows[index + 1 :]).document.words == document.words
     with pytest.raises(InputError, match="no row is left that holds words 1500 to 1999"):
         read_rows(rows[:-3])
-    filtered = table.read_table(InputFile(write_rows(rows[:2])))
+    filtered = read_label_table(InputFile(write_rows(rows[:2])))
     assert (len(filtered.rows), filtered.documents, list(filtered.missing_words)) == (
         2,
         {},

@@ -11,9 +11,9 @@ import pandas as pd
 
 from givenness.analysis.filters import parse_numbers
 from givenness.analysis.mention_table import TASK_LABELS, check_columns, format_context
+from givenness.corpora.formats.label_table import LabelTable
 from givenness.corpora.formats.spreadsheet import Row
 from givenness.corpora.mention import Mention
-from givenness.corpora.readers.table import LabelTable
 from givenness.errors import GivennessError
 from givenness.tasks import BINARY
 

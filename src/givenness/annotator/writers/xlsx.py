@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from givenness.annotator.correctable_table import write_correctable_table
+from givenness.corpora.formats.label_table import write_label_table
 
 SUFFIXES = (".xlsx",)
 
-write_results = partial(write_correctable_table, format_name="xlsx")
+write_results = partial(write_label_table, format_name="xlsx")

@@ -22,6 +22,7 @@ POSITION_COLUMNS = (
     *COLUMNS[: COLUMNS.index("entity")],
     *(column for column in COLUMNS if column.startswith(("antecedent_", "anchor_"))),
     "head",
+    "plain_text",
 )
 # cassis reserves the feature name `type`.
 FEATURE_NAMES = {

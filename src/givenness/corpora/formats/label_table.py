@@ -1,166 +1,195 @@
-"""Interpret the cells of one row of a label table. An invalid cell raises `ValueError`.
+"""The label table that `annotate` writes and users correct, in both directions.
 
-Some columns are derived from others. A stale derived cell is ignored, but an edited one must
-agree with the rest of its row: otherwise the edit would be lost.
+Under `words`, each row repeats the text around it, so that rows can be deleted and sorted.
 """
 
-import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import BinaryIO
 
-from givenness.corpora.document import Annotation, Document, Span
-from givenness.corpora.formats.corefud import BOOLEANS, parse_label, set_labels
-from givenness.corpora.formats.excerpts import ExcerptPrefix
+from givenness.corpora.document import Annotation, Document
+from givenness.corpora.formats import corrections, spreadsheet
+from givenness.corpora.formats.cell_conversions import is_unedited
+from givenness.corpora.formats.corrections import TableRow
+from givenness.corpora.formats.excerpts import ExcerptDecoder, ExcerptPrefix, build_excerpts
 from givenness.corpora.formats.spreadsheet import Row
-from givenness.tasks import BRIDGING_SUBTYPES, TYPES, get_type
-from givenness.wordlists import word_list
+from givenness.corpora.input_file import InputFile
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention, get_column_values
+from givenness.corpora.source_text import SourceText
+from givenness.errors import InputError
 
-PRONOUNS = word_list("speaker_forms") | word_list("hearer_forms") | word_list("they_forms")
-PRONOUNS |= {"it", "one", "that", "this", "which", "who", "whom", "whose"}
-INTEGER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
-GROUPED_INTEGER = re.compile(r"[0-9]{1,3}(?:[,. \u00a0\u202f'][0-9]{3}){1,2}")
-NOT_ASCII_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
-# What a spreadsheet makes of text: dates, numbers, formula errors, or another code page.
-CONVERTED_VALUE = re.compile(
-    r"#[A-Z/0]+[!?]?|Err:\d+|[-+$€£\d\s.,:/%E]*(?:[A-Za-z]{2,3}[-\d\s.,:/]*)?"
-)
-CHECKED_VALUES = {"x", "1", "y", "yes", "true", "ok", "✓", "✔"}
-UNCHECKED_VALUES = {"", "0", "n", "no", "false"}
+KEY_COLUMNS = ("doc", "start", "end")
+LABEL_COLUMNS = ("words", "subtype", "infstat", "discourse_new")
+CONTEXT_INDEX, WORDS_INDEX = COLUMNS.index("text") + 1, COLUMNS.index("p_mention") + 1
+CONTEXT_WORDS = 6
 
 
-def is_checked(cell: str) -> bool:
-    value = cell.lower()
-    if value not in CHECKED_VALUES and value not in UNCHECKED_VALUES:
-        raise ValueError(f"checked must be x, 1, yes, true or empty, got '{cell}'")
-    return value in CHECKED_VALUES
+def _build_row(values: tuple, context: str | None, words: str, checked: str | None) -> tuple:
+    return (
+        *values[:CONTEXT_INDEX],
+        context,
+        *values[CONTEXT_INDEX:WORDS_INDEX],
+        words,
+        *values[WORDS_INDEX:],
+        checked,
+    )
 
 
-def build_annotation(
-    doc: str, row: Row, prefix: ExcerptPrefix | None, document: Document | None, requires_mark: bool
-) -> Annotation:
-    """Convert `row`. Its span is checked against `document`, if the text is complete."""
-    start, end = _resolve_span(row, document) if document else _parse_span(row, "", None)
-    checked = not requires_mark or is_checked(row.get("checked", ""))
-    annotation = Annotation(doc, start, end, checked=checked)
-    set_labels(annotation, row)
-    entity = row.get("entity", "")
-    annotation.entity = (match[1] if (match := INTEGER.fullmatch(entity)) else entity) or None
-    annotation.entity_type = row.get("entity_type", "")
-    _apply_type(annotation, row, prefix)
-    is_bridging = BOOLEANS.get(parse_label(row, "bridging", tuple(BOOLEANS)) or "")
-    has_anchor = row.get("anchor_start") or row.get("anchor_end")
-    if has_anchor and (is_bridging or annotation.subtype in BRIDGING_SUBTYPES):
-        annotation.anchor_start, annotation.anchor_end = _parse_span(row, "anchor_", document)
-        annotation.bridging_type = row.get("bridging_type", "") if is_bridging else ""
-    return annotation
+HEADER = _build_row(COLUMNS, "context", "words", "checked")
 
 
-def is_unedited(cell: str, original: str) -> bool:
-    """Return whether `cell` is `original`, possibly after a spreadsheet converted it."""
-    if cell == original or _normalize_text(cell) == _normalize_text(original):
-        return True
-    if not original.isascii() and re.search("[\ufffd?ÃÂâð]", cell):
-        return _strip_to_ascii(cell) == _strip_to_ascii(original)
-    is_convertible = bool(re.search(r"\d", original)) or original[:1] in "=+-@"
-    has_value = bool(re.search(r"[\d#]", cell) and CONVERTED_VALUE.fullmatch(cell))
-    if cell.isdecimal() and original.isdecimal():
-        return cell.lstrip("0") == original.lstrip("0")
-    return is_convertible and has_value and not re.search(r"[^\W\d]{10}|[^\W\d] [^\W\d]", original)
+@dataclass(slots=True)
+class LabelTable:
+    columns: list[str]
+    rows: list[TableRow] = field(default_factory=list)
+    documents: dict[str, Document] = field(default_factory=dict)  # Those with all their words.
+    missing_words: dict[str, range] = field(default_factory=dict)  # The first gap of each other.
+    text_rows: list[tuple[int, Row]] = field(default_factory=list)  # They only carry text.
+    requires_marks: bool = False  # Whether only the rows marked under `checked` are reviewed.
 
 
-def _apply_type(annotation: Annotation, row: Row, prefix: ExcerptPrefix | None) -> None:
-    type_label = parse_label(row, "type", TYPES)
-    if type_label is None or (annotation.subtype and get_type(annotation.subtype) == type_label):
-        return
-    if row.get("p_type") and _is_predicted_type(type_label, row, prefix):
-        return  # The subtype was edited or emptied, and the type is stale.
-    if annotation.subtype:
-        raise ValueError(
-            f"type is '{type_label}' but subtype is '{annotation.subtype}'; "
-            "edit the subtype too, or empty one of them"
-        )
-    if type_label == "new":
-        annotation.subtype = "new"
-    else:
-        annotation.type = type_label
+def write_label_table(results: Iterable[LabelledText], stream: BinaryIO, format_name: str) -> None:
+    rows = chain.from_iterable(map(build_rows, results))
+    spreadsheet.write_table(HEADER, rows, stream, format_name)
 
 
-def _is_predicted_type(type_label: str, row: Row, prefix: ExcerptPrefix | None) -> bool:
-    if prefix and prefix.type_checksum is not None:
-        return prefix.matches_type(type_label)
-    # Format 1 has no checksum, but its other cells follow from the predicted type.
-    if row.get("antecedent_start"):
-        return type_label == "old"
-    if row["p_type"] == row.get("p_subtype"):  # `new` is the only type with a single subtype.
-        return type_label == "new" or row["p_type"].startswith(("1", "0.99", "0,99"))
-    if row.get("text", "").lower() not in PRONOUNS:  # Only these are old without an antecedent.
-        return type_label == "med"
-    return type_label == "old" or (type_label == "med" and "old/" not in row.get("subtype", ""))
+def build_rows(result: LabelledText) -> Iterator[tuple]:
+    """Yield the rows of one document, in the column order of `HEADER`."""
+    starts, types = [m.start for m in result.mentions], [m.type for m in result.mentions]
+    text_only_values = (result.doc, *[None] * (len(COLUMNS) - 1))
+    for index, words in build_excerpts(result.text.document, starts, types):
+        if index is None:
+            yield _build_row(text_only_values, None, words, None)
+        else:
+            mention = result.mentions[index]
+            context = _format_context(result.text, mention)
+            yield _build_row(get_column_values(mention), context, words, None)
 
 
-def _resolve_span(row: Row, document: Document) -> Span:
-    text = row.get("text", "")
-    if not row["start"] and not row["end"]:
-        spans = _find_text(document, parse_integer(row, "sentence"), text)
-        if len(spans) != 1:
-            raise ValueError(f"'{text}' is {len(spans)} times in its sentence; give start and end")
-        return spans[0]
-    start, end = _parse_span(row, "", document)
-    span_text = document.get_text(start, end)
-    if text and not is_unedited(text, span_text) and not _is_source_text(row, document, start, end):
-        raise ValueError(
-            f"text is '{text}', but start and end give '{span_text}'; "
-            "empty either the text, or start and end"
-        )
-    return start, end
+def _format_context(text: SourceText, mention: Mention) -> str:
+    start_char = text.offsets[max(0, mention.start - CONTEXT_WORDS)][0]
+    end_char = text.offsets[min(len(text.offsets), mention.end + CONTEXT_WORDS) - 1][1]
+    left = text.source[start_char : mention.start_char]
+    return f"{left}[{mention.text}]{text.source[mention.end_char : end_char]}"
 
 
-def _is_source_text(row: Row, document: Document, start: int, end: int) -> bool:
-    """Return whether `text` is the span as in the source, with markup or marks between words."""
-    text = _strip_to_ascii(row["text"])
-    first, last = (_strip_to_ascii(document.words[index].form) for index in (start, end - 1))
-    is_in_context = f"[{row['text'].removeprefix("'")}]" in row.get("context", "")
-    is_contraction = end == start + 1 and len(row["text"].split()) == 1  # *will* of *won't*.
-    return is_in_context and (is_contraction or (text.startswith(first) and text.endswith(last)))
+def is_header(names: list[str]) -> bool:
+    return set(KEY_COLUMNS) <= set(names) and not set(LABEL_COLUMNS).isdisjoint(names)
 
 
-def _parse_span(row: Row, prefix: str, document: Document | None) -> Span:
-    start, end = parse_integer(row, f"{prefix}start"), parse_integer(row, f"{prefix}end")
-    if start >= end or (document and end > len(document.words)):
-        words = f"the {len(document.words)} words" if document else "words"
-        raise ValueError(f"{prefix}start={start}, {prefix}end={end} is no span of {words}")
-    return start, end
+def is_label_table(file: InputFile, opening: str) -> bool:
+    is_candidate = file.suffix in spreadsheet.WORKBOOK_SUFFIXES or "doc" in opening.lower()
+    return is_candidate and spreadsheet.has_header(file, opening, is_header)
 
 
-def parse_integer(row: Row, column: str) -> int:
-    cell = row.get(column, "")
-    if cell.isascii() and cell.isdecimal() and len(cell) <= 9:  # Faster than the patterns.
-        return int(cell)
-    if GROUPED_INTEGER.fullmatch(cell):
-        return int(re.sub(r"\D", "", cell))
-    if not (match := INTEGER.fullmatch(cell)):
-        raise ValueError(f"{column} must be a whole number, got '{cell}'")
-    return int(match[1])
+def read_label_table(file: InputFile) -> LabelTable:
+    """Read the mention rows of `file`, and the documents whose text is complete.
+
+    The rows may have been filtered. Of equal rows, the first is kept.
+    """
+    # Excel saves text in the machine's code page, which is harmless because `words` is ASCII.
+    required = (*KEY_COLUMNS, "words")
+    sheet = spreadsheet.read_sheet(file, required, is_header, replace_invalid_bytes=True)
+    table, decoder = LabelTable(sheet.columns), ExcerptDecoder()
+    rows = [(line, _clear_missing_values(row)) for line, row in sheet.rows]
+    prefixes: dict[int, ExcerptPrefix] = {}
+    for line, row in rows:
+        if row.get("words"):
+            with corrections.locate_errors(file.origin, line):
+                prefixes[line] = decoder.add_cell(row["words"])
+    # A table whose excerpts have a word count was written with `checked`. Deleting that empty
+    # column must not turn predictions into gold. Format 1 never had the column.
+    table.requires_marks = "checked" in sheet.columns or bool(decoder.word_counts)
+    names = _resolve_document_names(file, rows, prefixes)
+    for doc in sorted(names, key=names.__getitem__):
+        if gap := decoder.find_missing_words(doc):
+            table.missing_words[names[doc]] = gap
+        else:
+            table.documents[names[doc]] = replace(decoder.build_document(doc), id=names[doc])
+    _add_rows(file, table, rows, prefixes, names)
+    mention_lines = {row.line for row in table.rows}
+    table.text_rows = [
+        (line, row)
+        for line, row in sheet.rows
+        if line not in mention_lines and not row["start"].isdecimal()
+    ]
+    rows_by_doc = defaultdict(list)
+    for table_row in table.rows:
+        rows_by_doc[table_row.annotation.doc].append(table_row)
+    for doc, document_rows in rows_by_doc.items():
+        document = table.documents.get(doc)
+        if document:
+            corrections.apply_speakers(file.origin, document, document_rows)
+        document_rows.sort(key=lambda row: (row.annotation.start, -row.annotation.end))
+        corrections.apply_antecedents(file.origin, document, document_rows)
+        if document:
+            corrections.check_discourse_new(file.origin, document_rows)
+    return table
 
 
-def _normalize_text(text: str) -> str:
-    """Remove whitespace, and quotation marks, which spreadsheets add, strip and curl."""
-    return re.sub(r"""[\s'’‘´`"“”]+""", "", text).casefold()
+def _resolve_document_names(
+    file: InputFile, rows: list[tuple[int, Row]], prefixes: dict[int, ExcerptPrefix]
+) -> dict[str, str]:
+    """Map the id of each document under `words` to its name under `doc`, which may be edited."""
+    names: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    for line, row in rows:
+        if prefix := prefixes.get(line):
+            is_edited = row["doc"] and not is_unedited(row["doc"], prefix.doc)
+            name = row["doc"] if is_edited else prefix.doc
+            if (is_edited or _is_mention(row)) and names.setdefault(prefix.doc, name) != name:
+                cause = (
+                    f"doc is '{name}', but '{names[prefix.doc]}' in another row of the same text; "
+                    "rename a document in all its rows"
+                )
+                raise InputError(file.origin, line, cause)
+            lines.setdefault(prefix.doc, line)
+    docs_by_name: dict[str, str] = {}
+    for doc, line in lines.items():
+        name = names.setdefault(doc, doc)
+        if docs_by_name.setdefault(name, doc) != doc:
+            cause = f"doc is '{name}' for both '{docs_by_name[name]}' and '{doc}'; rename one"
+            raise InputError(file.origin, line, cause)
+    return names
 
 
-def _strip_to_ascii(text: str) -> str:
-    return NOT_ASCII_ALPHANUMERIC.sub("", text.lower())
+def _add_rows(
+    file: InputFile,
+    table: LabelTable,
+    rows: list[tuple[int, Row]],
+    prefixes: dict[int, ExcerptPrefix],
+    names: dict[str, str],
+) -> None:
+    # An added row has no `words`, and a spreadsheet turns its `007` into `7` as in the other rows.
+    names_by_cell = {row["doc"]: names[prefixes[n].doc] for n, row in rows if n in prefixes}
+    annotations: dict[tuple[str, int, int], Annotation] = {}
+    for line, row in rows:
+        if _is_mention(row):
+            prefix = prefixes.get(line)
+            doc = names[prefix.doc] if prefix else names_by_cell.get(row["doc"], row["doc"])
+            with corrections.locate_errors(file.origin, line):
+                annotation = corrections.build_annotation(
+                    doc, row, prefix, table.documents.get(doc), table.requires_marks
+                )
+            first = annotations.setdefault((doc, annotation.start, annotation.end), annotation)
+            if first is annotation:
+                table.rows.append(TableRow(line, row, annotation))
+            elif first != annotation:
+                cause = "an earlier row gives the same words other labels"
+                raise InputError(file.origin, line, cause)
 
 
-def _find_text(document: Document, sentence_index: int, text: str) -> list[Span]:
-    if sentence_index >= len(document.sentences):
-        raise ValueError(f"'{document.id}' has no sentence {sentence_index}")
-    sentence, expected, spans = document.sentences[sentence_index], _normalize_text(text), []
-    for start in range(sentence.start, sentence.end):
-        joined = ""
-        for end in range(start + 1, sentence.end + 1):
-            joined += _normalize_text(document.words[end - 1].form)
-            if not joined or not expected.startswith(joined):
-                break
-            if joined == expected:
-                spans.append((start, end))
-                break
-    return spans
+def _is_mention(row: Row) -> bool:
+    return bool(row["start"] or row["end"] or row.get("text"))
+
+
+def _clear_missing_values(row: Row) -> Row:
+    """R writes `NA` in empty cells. Under `doc`, and as a mention's `text`, it is a value."""
+    if "NA" not in row.values():
+        return row
+    is_text_only_row = row["start"] in ("", "NA") and "p_type" in row
+    text_columns = ("doc",) if is_text_only_row else ("doc", "text")
+    return row | {name: "" for name in row if row[name] == "NA" and name not in text_columns}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from givenness.corpora.document import Annotated, Annotation, Document, Sentence, attach_annotations
 from givenness.corpora.formats.corefud import BOOLEANS
-from givenness.corpora.formats.label_table import parse_integer
+from givenness.corpora.formats.corrections import parse_integer
 from givenness.corpora.formats.links import find_entities
 from givenness.corpora.formats.sgml import Coref, Story, read_stories
 from givenness.corpora.formats.spreadsheet import read_sheet

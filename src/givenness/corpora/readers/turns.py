@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from givenness.corpora.formats import spreadsheet
+from givenness.corpora.formats import label_table, spreadsheet
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.readers import json, jsonl, table
+from givenness.corpora.readers import json, jsonl
 from givenness.corpora.record import Record
 from givenness.corpora.transcripts.tier_tables import is_tier_table, read_tier_table
 from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
@@ -25,7 +25,9 @@ def recognize(file: InputFile, opening: str) -> bool:
 
 def is_turn_header(names: list[str]) -> bool:
     roles = set(find_columns(names, {}))
-    return "text" in roles and bool(roles & {"speaker", "start"}) and not table.is_header(names)
+    return (
+        "text" in roles and bool(roles & {"speaker", "start"}) and not label_table.is_header(names)
+    )
 
 
 def read_records(file: InputFile, options: InputOptions) -> Iterator[Record | InputError]:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import givenness
-from givenness.annotator.correctable_table import HEADER, write_correctable_table
+from givenness.corpora.formats.label_table import HEADER, write_label_table
 from givenness.corpora.formats.spreadsheet import TABLE_FORMATS
 from givenness.corpora.readers import table
 
@@ -21,7 +21,7 @@ def list_labels(mentions):
 
 def check_round_trip(source, path):
     result, stream = givenness.annotate(source, doc="=a b", check_language=False), io.BytesIO()
-    write_correctable_table([result], stream, path.suffix[1:])
+    write_label_table([result], stream, path.suffix[1:])
     path.write_bytes(stream.getvalue())
     (annotated,) = table.read(path)
     assert annotated.document.words == result.text.document.words
