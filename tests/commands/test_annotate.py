@@ -10,6 +10,7 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 import toy_predictor
+from label_tables import edit_csv
 
 from givenness.annotator import writers
 from givenness.corpora.mention import COLUMNS, Mention
@@ -104,8 +105,9 @@ def test_output_inside_input_directory_can_be_rewritten(cli):
 
 
 def test_unreadable_input_preserves_existing_output(cli):
+    arguments = ["a.txt", "absent", "-o", "o.jsonl", "--overwrite"]
     for _ in range(2):
-        result = cli("annotate", "a.txt", "absent", "-o", "o.jsonl", files=FILES | {"o.jsonl": "1"})
+        result = cli("annotate", *arguments, files=FILES | {"o.jsonl": "1"})
         assert (result.status, Path("o.jsonl").read_text()) == (1, "1")
         assert "o.partial.jsonl" in result.err
     assert Path("o.partial.jsonl").read_text() == cli("annotate", "a.txt").out
@@ -113,7 +115,9 @@ def test_unreadable_input_preserves_existing_output(cli):
 
 def test_partial_output_replaces_neither_input_nor_user_file(cli):
     files = {"a.txt": "old", "a.partial.txt": "Ann left.", "a.partial-2.txt": "notes"}
-    result = cli("annotate", "a.partial.txt", "absent.txt", "-o", "a.txt", files=files)
+    result = cli(
+        "annotate", "a.partial.txt", "absent.txt", "-o", "a.txt", "--overwrite", files=files
+    )
     assert result.status == 1 and "a.partial-3.txt" in result.err
     expected = files | {"a.partial-3.txt": "[Ann|new] left.\n"}
     assert {path.name: path.read_text() for path in Path().iterdir()} == expected
@@ -125,7 +129,7 @@ def test_model_failure_preserves_existing_output(cli, monkeypatch):
         raise GivennessError("the model failed")
 
     monkeypatch.setattr(toy_predictor.ToyPredictor, "predict", predict)
-    result = cli("annotate", "a.txt", "-o", "o.tsv", files=FILES | {"o.tsv": "old"})
+    result = cli("annotate", "a.txt", "-o", "o.tsv", "--overwrite", files=FILES | {"o.tsv": "old"})
     assert (result.status, result.err) == (1, "givenness: the model failed\n")
     assert {path.name: path.read_text() for path in Path().iterdir()} == FILES | {"o.tsv": "old"}
 
@@ -156,6 +160,9 @@ def test_read_only_output_is_refused(cli):
         ("o.csv", lambda content: b"".join(content.splitlines(keepends=True)[:-1])),
         ("o.conllu", lambda content: content.replace(b"acc:inf", b"new")),
         ("o.xlsx", lambda content: content + b" "),
+        ("o.csv", lambda content: content.replace(b",words,", b",notes,")),
+        ("o.jsonl", lambda content: content.replace(b"med/part", b"med/set")),
+        ("o.txt", lambda content: b"My notes."),
     ],
 )
 def test_edited_output_is_replaced_only_with_overwrite(cli, name, edit):
@@ -166,6 +173,29 @@ def test_edited_output_is_replaced_only_with_overwrite(cli, name, edit):
     assert (result.status, Path(name).read_bytes()) == (1, edited) and "--overwrite" in result.err
     assert cli("annotate", "a.txt", "-o", name, "--overwrite").status == 0
     assert Path(name).read_bytes() != edited
+
+
+def test_sample_is_protected_only_if_it_carries_corrections(cli):
+    cli("annotate", "a.txt", "-o", "labels.csv", files=FILES)
+    with edit_csv("labels.csv", "checked.csv") as rows:
+        rows[0]["checked"] = "x"
+    assert cli("sample", "labels.csv", "-o", "x.csv").status == 0
+    assert cli("annotate", "a.txt", "-o", "x.csv").status == 0
+    for _ in range(2):
+        assert cli("sample", "checked.csv", "-o", "x.csv").status == 0
+    assert cli("sample", "x.csv", "-o", "y.csv").status == 0
+    for name in ("x.csv", "y.csv"):
+        expected, result = Path(name).read_bytes(), cli("annotate", "a.txt", "-o", name)
+        assert (result.status, Path(name).read_bytes()) == (1, expected)
+        assert "has a copy of annotations" in result.err
+
+
+def test_output_that_copies_corrected_conllu_is_protected(cli):
+    corrected = cli("annotate", "a.txt", "-f", "conllu", files=FILES).out
+    for _ in range(2):
+        result = cli("annotate", "a.conllu", "-o", "o.conllu", files={"a.conllu": corrected})
+        assert result.status == 0
+    assert "has a copy of annotations" in cli("annotate", "a.txt", "-o", "o.conllu").err
 
 
 def test_output_edited_during_labelling_is_preserved(cli, monkeypatch):

@@ -1,7 +1,6 @@
 """Opens output files without destroying an input, a protected file or a user's corrections."""
 
 import os
-import re
 import shutil
 import stat
 import sys
@@ -15,14 +14,7 @@ from typing import BinaryIO
 from givenness.errors import GivennessError
 from givenness.files import compute_sha256, get_cache_directory, write_atomically
 
-# Matches the start of a file in a format that users correct: a workbook, ELAN, XMI or its
-# type system, CoNLL-U with entities, or a table with our header.
-CORRECTABLE_PATTERN = re.compile(
-    rb"\APK\x03\x04|<ANNOTATION_DOCUMENT|<xmi:XMI|<typeSystemDescription"
-    rb"|^# ?global\.Entity|[\t,;]\"?words\b",
-    re.IGNORECASE | re.MULTILINE,
-)
-SNIFF_BYTES = 2**16
+STREAM_DIGEST = "stream"  # For an input that cannot be read again. It matches no file.
 
 
 def check_output_paths(
@@ -30,7 +22,8 @@ def check_output_paths(
 ) -> None:
     """Raise an error if writing any of `outputs` would lose data. None is standard output.
 
-    `overwrite` permits replacing a file that may hold corrections, and nothing else.
+    A file is replaceable if we wrote exactly its content, and any work of the user's that it copies
+    is still in `inputs`. `overwrite` waives these two conditions, and nothing else.
     """
     resolved_paths: set[Path] = set()
     for path in filter(None, outputs):
@@ -50,11 +43,8 @@ def check_output_paths(
             raise GivennessError(f"{path} is also an input; write to another file")
         if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
             raise GivennessError(f"{path} is read-only; write to another file")
-        if not overwrite and _is_correctable(path) and not is_unedited_output(path):
-            raise GivennessError(
-                f"{path} may hold corrections: it is not an unedited output of givenness; "
-                "write to another file, or give --overwrite"
-            )
+        if not overwrite and path.stat().st_size:
+            _check_replaceable(path, inputs)
 
 
 def choose_partial_path(path: Path, inputs: Sequence[Path]) -> Path:
@@ -71,11 +61,14 @@ def choose_partial_path(path: Path, inputs: Sequence[Path]) -> Path:
 
 @contextmanager
 def open_output(
-    path: Path | None, choose_destination: Callable[[Path], Path] = lambda path: path
+    path: Path | None,
+    choose_destination: Callable[[Path], Path] = lambda path: path,
+    copied_inputs: Iterable[Path] = (),
 ) -> Iterator[BinaryIO]:
     """Open `path`, or standard output for None. A file is replaced only if the block succeeds.
 
     `choose_destination` is called after the block, and returns the path to publish to.
+    `copied_inputs` are the files whose annotations the output carries over.
     """
     if path is None:
         yield sys.stdout.buffer
@@ -94,7 +87,7 @@ def open_output(
                     if path.exists():
                         shutil.copymode(path, temporary)  # A private file stays private.
                     shutil.copyfileobj(stream, file)
-                _record_output(temporary)
+                _write_record(temporary, copied_inputs)
 
 
 def _is_input(path: Path, inputs: Sequence[Path]) -> bool:
@@ -107,25 +100,45 @@ def _is_input(path: Path, inputs: Sequence[Path]) -> bool:
     return False
 
 
-def _is_correctable(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(SNIFF_BYTES)
-    # Without its null bytes, Excel's UTF-16 text matches too.
-    return bool(CORRECTABLE_PATTERN.search(start.replace(b"\0", b"")))
+def is_unedited_output(path: Path) -> bool:
+    """Return whether `open_output` wrote exactly the content of the file `path`."""
+    return _read_record(path) is not None
+
+
+def _check_replaceable(path: Path, inputs: Sequence[Path]) -> None:
+    copied_digests = _read_record(path)
+    if copied_digests is None:
+        cause = "it is not an unedited output of givenness"
+    elif copied_digests and not copied_digests <= set(
+        map(compute_sha256, filter(Path.is_file, inputs))
+    ):
+        cause = "it has a copy of annotations that are not among these inputs"
+    else:
+        return
+    raise GivennessError(
+        f"{path} may hold corrections: {cause}; write to another file, or give --overwrite"
+    )
 
 
 def _get_record_path(path: Path) -> Path:
-    """Return the empty file in the cache whose existence shows that we wrote this content."""
-    return get_cache_directory() / "outputs" / compute_sha256(path)
+    """Return the file in the cache whose existence shows that we wrote the content of `path`."""
+    return get_cache_directory() / "output_records" / compute_sha256(path)
 
 
-def _record_output(path: Path) -> None:
+def _read_record(path: Path) -> set[str] | None:
+    """Return the digests of the user's files that `path` copies, or None if it is not ours."""
+    try:
+        return set(_get_record_path(path).read_text("ascii").split())
+    except OSError:
+        return None
+
+
+def _write_record(path: Path, copied_inputs: Iterable[Path]) -> None:
     with suppress(OSError):  # Without a record, replacing the file later needs --overwrite.
-        record_path = _get_record_path(path)
-        record_path.parent.mkdir(parents=True, exist_ok=True)
-        record_path.touch()
-
-
-def is_unedited_output(path: Path) -> bool:
-    """Return whether `open_output` wrote exactly the content of the file `path`."""
-    return _get_record_path(path).exists()
+        digests = [
+            compute_sha256(file) if file.is_file() else STREAM_DIGEST
+            for file in copied_inputs
+            if not file.is_file() or _read_record(file) != set()
+        ]
+        with write_atomically(_get_record_path(path)) as temporary:
+            temporary.write_text("\n".join(digests), "ascii")

@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 def add_output_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=_parse_output_path, metavar="PATH", help="default: standard output")
-    add("--overwrite", action="store_true", help="replace an output that may hold corrections")
+    add("--overwrite", action="store_true", help="replace a file that may hold your work")
 
 
 def open_command_output(
-    path: Path | None, inputs: Sequence[Path], errors: ErrorLog, overwrite: bool
+    path: Path | None,
+    inputs: Sequence[Path],
+    errors: ErrorLog,
+    overwrite: bool,
+    copied_inputs: Sequence[Path] = (),
 ) -> AbstractContextManager[BinaryIO]:
     """Open `path`. If any input was unreadable, the incomplete result replaces no earlier file."""
 
@@ -32,7 +36,7 @@ def open_command_output(
         print_message(f"{path} is unchanged; the results of the other inputs are in {partial_path}")
         return partial_path
 
-    return open_output(path, choose_destination)
+    return open_output(path, choose_destination, copied_inputs)
 
 
 def _parse_output_path(name: str) -> Path | None:

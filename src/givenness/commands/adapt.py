@@ -48,7 +48,9 @@ def run_command(options: Namespace) -> int:
     for path in skipped:
         print_message(f"{path}: not read; name the file itself, or give --input-format")
     model_path = resolve_model_path(options.model)
-    check_output_paths([options.output], [model_path, *(file.path for file in files)])
+    check_output_paths(
+        [options.output], [model_path, *(file.path for file in files)], overwrite=True
+    )
     if options.output.exists() and not options.overwrite:
         raise GivennessError(f"{options.output} exists; write to another file, or give --overwrite")
     corpus, model = _read_corpus(files, options.input_format), read_model(model_path)

@@ -38,6 +38,8 @@ def run_command(options: Namespace) -> int:
     writer = writers.load_writer(options.format or _choose_format(options.output))
     files, errors = _find_files_except_output(options), ErrorLog()
     inputs = [file.path for file in files] + [resolve_model_path(options.model)]
+    copied_suffixes = writer.SUFFIXES if getattr(writer, "COPIES_INPUT", False) else ()
+    copied_inputs = [file.path for file in files if file.suffix in copied_suffixes]
     holds_one_document = hasattr(writer, "write_document")
     directory = options.output if holds_one_document and _is_directory(options.output) else None
     if not directory:
@@ -50,10 +52,12 @@ def run_command(options: Namespace) -> int:
     if directory:
         for path, result in _assign_paths(results, directory, writer.SUFFIXES[0]):
             check_output_paths([path], inputs, options.overwrite)
-            with open_output(path) as stream:
+            with open_output(path, copied_inputs=copied_inputs) as stream:
                 writer.write_document(result, stream)
     else:
-        with open_command_output(options.output, inputs, errors, options.overwrite) as stream:
+        with open_command_output(
+            options.output, inputs, errors, options.overwrite, copied_inputs
+        ) as stream:
             if holds_one_document:
                 writer.write_document(_get_only_result(results), stream)
             else:

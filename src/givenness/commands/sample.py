@@ -67,7 +67,7 @@ def run_command(options: Namespace) -> int:
         raise InputError(file.origin, None, "no selected mention is left to check")
     sample = draw_sample(mentions, options.size, options.seed, task)
     rows = build_sample_rows(table, sample, options.blind)
-    with open_output(options.output) as stream:
+    with open_output(options.output, copied_inputs=[options.table]) as stream:
         write_table(next(rows), rows, stream, format_name)
     print_message(
         f"drew {len(sample):,} of {len(mentions):,} mentions, as the first rows; "

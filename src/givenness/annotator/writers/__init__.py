@@ -6,6 +6,7 @@ A writer defines `SUFFIXES`, and one of two functions:
 - `write_document(result, stream)`, if it holds one. Such a writer may also define
   `build_companion_files()`, which returns {file name: content} for the same directory.
 
+`COPIES_INPUT = True` declares that it keeps the annotations of an input in the same format.
 All writers are imported to look up a suffix, so they import large libraries inside functions.
 """
 

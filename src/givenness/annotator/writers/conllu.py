@@ -12,6 +12,7 @@ from givenness.corpora.readers.conllu import ENTITY_LAYOUT_PATTERN, NEWDOC_PATTE
 from givenness.terminal import escape_control_characters, write_lines
 
 SUFFIXES = (".conllu",)
+COPIES_INPUT = True
 REPLACED_ATTRIBUTES = ("Entity", "Bridge", "SplitAnte", "Split", "_")
 LAYOUT_PLACEHOLDER = "# global.Entity = ?\n"
 

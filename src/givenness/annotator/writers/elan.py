@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 SUFFIXES = (".eaf",)
+COPIES_INPUT = True
 TIER_COLUMNS = (
     *("entity", "type", "subtype", "infstat", "discourse_new", "unique"),
     *("antecedent_text", "anchor_text", "bridging_type", "form", "role"),
