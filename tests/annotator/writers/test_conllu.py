@@ -11,7 +11,7 @@ from udapi.block.read.conllu import Conllu
 from udtools import Validator
 from udtools.data import Data
 
-from givenness.corpora.readers import conllu
+from givenness.corpora.formats.conllu import parse_block, split_blocks
 
 VALIDATOR_DATA = Data()  # Loading it takes far longer than a validation.
 
@@ -159,7 +159,7 @@ def test_any_spans_round_trip_and_validate(result):
     output = render_results([result], "conllu")
     assert list_validation_errors(output) == []
     expected = [(m.start, m.end, m.infstat, m.subtype, m.unique) for m in result]
-    (parsed,) = map(conllu.parse_block, conllu.split_blocks(output, "out", "out"))
+    (parsed,) = map(parse_block, split_blocks(output, "out", "out"))
     annotations = parsed.annotations
     assert [(a.start, a.end, a.infstat, a.subtype, a.unique) for a in annotations] == expected
     assert parsed.document.words == result.text.document.words

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from givenness.corpora.document import MAX_NESTING
+from givenness.corpora.formats.conllu import parse_block, split_blocks
 from givenness.corpora.readers import conllu, table
 from givenness.errors import InputError
 
@@ -21,7 +22,7 @@ def build_conllu(text):
 
 
 def parse_documents(text):
-    return [conllu.parse_block(block) for block in conllu.split_blocks(text, "in.conllu", "in")]
+    return [parse_block(block) for block in split_blocks(text, "in.conllu", "in")]
 
 
 def list_spans(annotated):

@@ -1,13 +1,47 @@
-"""Renders a transcript, and the tiers and annotations of any document, as ELAN XML."""
+"""ELAN's XML: a transcript, and the labels as tiers under each of its speech tiers.
 
+A tier cannot hold overlapping intervals, and mentions nest. So the mentions of an utterance are a
+symbolic subdivision of it, and each label is a symbolic association of its mention.
+"""
+
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from operator import attrgetter
+from typing import TYPE_CHECKING, BinaryIO
 
-from givenness.corpora.formats.xml_text import escape_xml
+from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
+from givenness.corpora.labelled_text import LabelledText
+from givenness.corpora.mention import COLUMNS, Mention
 from givenness.corpora.source_text import SourceText
+from givenness.terminal import write_lines
 
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+TIER_COLUMNS = (
+    *("entity", "type", "subtype", "infstat", "discourse_new", "unique"),
+    *("antecedent_text", "anchor_text", "bridging_type", "form", "role"),
+)
+DETAIL_COLUMNS = (
+    *("start", "end", "bridging", "person", "phrase_function", "entity_type"),
+    *(column for column in COLUMNS if column.startswith("p_")),
+)
+# The input layer skips tiers that have `givenness` in their name or type.
+MENTION_TYPE, LABEL_TYPE = "givenness-mention", "givenness-label"
+CONSTRAINTS = {MENTION_TYPE: "Symbolic_Subdivision", LABEL_TYPE: "Symbolic_Association"}
+ELEMENT_ORDER = (
+    "LICENSE",
+    "HEADER",
+    "TIME_ORDER",
+    "TIER",
+    "LINGUISTIC_TYPE",
+    "LOCALE",
+    "LANGUAGE",
+    "CONSTRAINT",
+)
 DEFAULT_DURATION_MS = 1000  # Of a sentence that has no times.
 DOCUMENT_TEMPLATE = """<ANNOTATION_DOCUMENT xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
  AUTHOR="" DATE="1970-01-01T00:00:00Z" FORMAT="3.0" VERSION="3.0"
@@ -26,6 +60,104 @@ class _Utterance:
     start_ms: int
     end_ms: int
     word_spans: list[tuple[int, int]]
+
+
+def write_elan(result: LabelledText, stream: BinaryIO) -> None:
+    from lxml import etree
+
+    text = result.text
+    if text.eaf:
+        xml = text.eaf
+        parent_by_word = {
+            index: (cue.tier, cue.annotation_id)
+            for cue in text.cues
+            for index in range(cue.start, cue.end)
+        }
+    else:
+        xml, parent_by_word = _render_transcript(text)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, huge_tree=True)
+    root = etree.fromstring(xml.encode(), parser)
+    mentions_by_tier: dict[str, list[tuple[str, Mention]]] = defaultdict(list)
+    for mention in result.mentions:
+        tier_id, annotation_id = parent_by_word[mention.start]
+        mentions_by_tier[tier_id].append((annotation_id, mention))
+    numbers = count(_find_last_annotation_number(root) + 1)
+    additions = [
+        *_render_label_tiers(root, mentions_by_tier, map("a{}".format, numbers)),
+        *_render_missing_types(root),
+    ]
+    for addition in additions:
+        _insert_element(root, etree.fromstring(addition.encode(), parser))
+    for element in root.iterfind("HEADER/PROPERTY[@NAME='lastUsedAnnotationId']"):
+        element.text = str(next(numbers))
+    content = etree.tostring(root.getroottree(), encoding="unicode")
+    write_lines(['<?xml version="1.0" encoding="UTF-8"?>\n', content, "\n"], stream)
+
+
+def _render_label_tiers(
+    root: _Element, mentions_by_tier: dict[str, list[tuple[str, Mention]]], ids: Iterator[str]
+) -> Iterator[str]:
+    participants = {tier.get("TIER_ID"): tier.get("PARTICIPANT", "") for tier in root.iter("TIER")}
+    tier_ids = set(participants)
+    for parent_tier_id, items in mentions_by_tier.items():
+        participant = f'PARTICIPANT="{escape_xml(participants[parent_tier_id])}"'
+        mention_ids, annotations, previous_ids = [], [], dict[str, str]()
+        for parent_id, mention in items:
+            mention_ids.append(mention_id := next(ids))
+            attributes = f'ANNOTATION_ID="{mention_id}" ANNOTATION_REF="{escape_xml(parent_id)}"'
+            if parent_id in previous_ids:
+                attributes += f' PREVIOUS_ANNOTATION="{previous_ids[parent_id]}"'
+            previous_ids[parent_id] = mention_id
+            annotations.append(_render_annotation("REF", attributes, _format_text(mention.text)))
+        tier_id = _reserve_name(f"givenness-mention@{parent_tier_id}", tier_ids)
+        attributes = f'{participant} PARENT_REF="{escape_xml(parent_tier_id)}"'
+        yield _render_tier(tier_id, MENTION_TYPE, attributes, annotations)
+
+        attributes = f'{participant} PARENT_REF="{escape_xml(tier_id)}"'
+        for column in (*TIER_COLUMNS, "details"):
+            get_value = _format_details if column == "details" else attrgetter(column)
+            annotations = [
+                _render_annotation(
+                    "REF",
+                    f'ANNOTATION_ID="{next(ids)}" ANNOTATION_REF="{mention_id}"',
+                    format_xml_value(value),
+                )
+                for mention_id, (_, mention) in zip(mention_ids, items, strict=True)
+                if (value := get_value(mention)) is not None
+            ]
+            name = _reserve_name(f"givenness-{column}@{parent_tier_id}", tier_ids)
+            yield _render_tier(name, LABEL_TYPE, attributes, annotations)
+
+
+def _render_missing_types(root: _Element) -> Iterator[str]:
+    for type_id, constraint in CONSTRAINTS.items():
+        if root.find(f"LINGUISTIC_TYPE[@LINGUISTIC_TYPE_ID='{type_id}']") is None:
+            yield (
+                f'<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{type_id}" CONSTRAINTS="{constraint}" '
+                'TIME_ALIGNABLE="false"/>'
+            )
+        if root.find(f"CONSTRAINT[@STEREOTYPE='{constraint}']") is None:
+            yield f'<CONSTRAINT STEREOTYPE="{constraint}" DESCRIPTION="{constraint}"/>'
+
+
+_get_detail_values = attrgetter(*DETAIL_COLUMNS)
+
+
+def _format_details(mention: Mention) -> str:
+    details = zip(DETAIL_COLUMNS, _get_detail_values(mention), strict=True)
+    return " ".join([f"{column}={value}" for column, value in details if value is not None]).lower()
+
+
+def _find_last_annotation_number(root: _Element) -> int:
+    matches = (re.fullmatch("a([0-9]{1,18})", value) for value in root.xpath("//@ANNOTATION_ID"))
+    return max((int(match[1]) for match in matches if match), default=0)
+
+
+def _insert_element(root: _Element, element: _Element) -> None:
+    """Insert `element` after the last child of `root` that the schema orders no later."""
+    preceding_tags = ELEMENT_ORDER[: ELEMENT_ORDER.index(element.tag) + 1]
+    element.tail = "\n"
+    next(root.iterchildren(*preceding_tags, reversed=True)).addnext(element)
 
 
 def _group_utterances(text: SourceText) -> dict[str, list[_Utterance]]:
@@ -50,13 +182,13 @@ def _group_utterances(text: SourceText) -> dict[str, list[_Utterance]]:
     return utterances_by_speaker
 
 
-def render_transcript(text: SourceText) -> tuple[str, dict[int, Parent]]:
+def _render_transcript(text: SourceText) -> tuple[str, dict[int, Parent]]:
     """Return an ELAN document with a tier for each speaker, and the parent of each word index."""
     utterances_by_speaker, parent_by_word = _group_utterances(text), {}
     times: list[int] = []
     tiers, tier_ids = [], set[str]()
     for speaker, utterances in utterances_by_speaker.items():
-        tier_id = reserve_name(
+        tier_id = _reserve_name(
             " ".join(filter(str.isprintable, speaker.split())) or "text", tier_ids
         )
         annotations = []
@@ -70,9 +202,9 @@ def render_transcript(text: SourceText) -> tuple[str, dict[int, Parent]]:
                 f'ANNOTATION_ID="{annotation_id}" TIME_SLOT_REF1="ts{len(times) - 1}" '
                 f'TIME_SLOT_REF2="ts{len(times)}"'
             )
-            annotations.append(render_annotation("ALIGNABLE", attributes, format_text(value)))
+            annotations.append(_render_annotation("ALIGNABLE", attributes, _format_text(value)))
         participant = f'PARTICIPANT="{escape_xml(speaker)}"'
-        tiers.append(render_tier(tier_id, "utterance", participant, annotations) + "\n")
+        tiers.append(_render_tier(tier_id, "utterance", participant, annotations) + "\n")
     time_slots = "".join(
         f'<TIME_SLOT TIME_SLOT_ID="ts{number}" TIME_VALUE="{time}"/>\n'
         for number, time in sorted(enumerate(times, 1), key=lambda slot: slot[1])
@@ -80,25 +212,25 @@ def render_transcript(text: SourceText) -> tuple[str, dict[int, Parent]]:
     return DOCUMENT_TEMPLATE.format(time_slots=time_slots, tiers="".join(tiers)), parent_by_word
 
 
-def render_tier(tier_id: str, type_id: str, attributes: str, annotations: list[str]) -> str:
+def _render_tier(tier_id: str, type_id: str, attributes: str, annotations: list[str]) -> str:
     return (
         f'<TIER TIER_ID="{escape_xml(tier_id)}" LINGUISTIC_TYPE_REF="{type_id}" {attributes}>\n'
         f"{''.join(annotations)}</TIER>"
     )
 
 
-def render_annotation(kind: str, attributes: str, value: str) -> str:
+def _render_annotation(kind: str, attributes: str, value: str) -> str:
     return (
         f"<ANNOTATION><{kind}_ANNOTATION {attributes}><ANNOTATION_VALUE>{value}"
         f"</ANNOTATION_VALUE></{kind}_ANNOTATION></ANNOTATION>\n"
     )
 
 
-def format_text(text: str) -> str:
+def _format_text(text: str) -> str:
     return escape_xml(" ".join(text.split()))
 
 
-def reserve_name(name: str, used_names: set[str]) -> str:
+def _reserve_name(name: str, used_names: set[str]) -> str:
     """Return `name`, numbered if it is in `used_names`, and add the result to them."""
     unique_name, numbers = name, count(2)
     while unique_name in used_names:
