@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from itertools import accumulate, count
+from itertools import accumulate, count, starmap
 from operator import attrgetter
 from typing import BinaryIO, get_args
 
-from givenness.corpora.formats.xml_text import escape_xml, format_xml_value
+from givenness.corpora.document import Span
+from givenness.corpora.formats.xml_text import INVALID_PATTERN, escape_xml, format_xml_value
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import COLUMNS, Mention
 from givenness.terminal import write_lines
@@ -30,6 +31,10 @@ FEATURE_NAMES = {
     for column in COLUMNS
     if column == "speaker" or column not in POSITION_COLUMNS
 }
+# INCEpTION's import check refuses an annotation that starts or ends with one of these.
+TRIMMED_CHARACTERS = " \t\n\r\xa0\u1680\u3000" + "".join(
+    map(chr, [*range(0x2000, 0x2010), *range(0x2028, 0x2030), *range(0x205F, 0x2070)])
+)
 SOFA_ID = 1
 FILE_START = f"""<?xml version="1.0" encoding="UTF-8"?>
 <xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore"
@@ -65,6 +70,8 @@ def build_companion_files() -> dict[str, bytes]:
 
 def _render_document(result: LabelledText) -> Iterator[str]:
     text, annotation_ids = result.text, count(SOFA_ID + 1)
+    # INCEpTION refuses a text that starts with a byte-order mark.
+    source = INVALID_PATTERN.sub(" ", text.source).replace("\ufeff", " ")
     # UIMA counts UTF-16 code units.
     offsets = (
         range(len(text.source) + 1)
@@ -72,33 +79,45 @@ def _render_document(result: LabelledText) -> Iterator[str]:
         else list(accumulate((1 + (char > "\uffff") for char in text.source), initial=0))
     )
 
-    def render_annotation(tag: str, start_char: int, end_char: int, features: str = "") -> str:
+    def trim_span(start_char: int, end_char: int) -> Span | None:
+        content = source[start_char:end_char].lstrip(TRIMMED_CHARACTERS)
+        start_char = end_char - len(content)
+        end_char = start_char + len(content.rstrip(TRIMMED_CHARACTERS))
+        return (start_char, end_char) if content else None
+
+    def render_annotation(tag: str, annotation_id: int, span: Span, features: str = "") -> str:
         return (
-            f'<{tag} xmi:id="{next(annotation_ids)}" sofa="{SOFA_ID}" '
-            f'begin="{offsets[start_char]}" end="{offsets[end_char]}"{features}/>\n'
+            f'<{tag} xmi:id="{annotation_id}" sofa="{SOFA_ID}" '
+            f'begin="{offsets[span[0]]}" end="{offsets[span[1]]}"{features}/>\n'
         )
 
     yield FILE_START
-    # Mentions come first, so that their ids follow from their indices.
+    written: dict[tuple[int | None, int | None], tuple[int, Span]] = {}  # By word span.
     for mention in result.mentions:
-        span = mention.start_char, mention.end_char
-        yield render_annotation(f"custom:{MENTION_TYPE}", *span, _format_features(mention))
-    for relation, source_index, target_index in _list_links(result):
-        target = result.mentions[target_index]  # A relation has the offsets of its dependent.
-        features = (
-            f' Governor="{SOFA_ID + 1 + source_index}" Dependent="{SOFA_ID + 1 + target_index}"'
-            f' relation="{relation}"'
-        )
-        yield render_annotation(f"custom:{LINK_TYPE}", target.start_char, target.end_char, features)
-    for sentence in text.document.sentences:
-        span = text.get_character_span(sentence.start, sentence.end)
-        yield render_annotation("type:Sentence", *span)
-    for span in dict.fromkeys(text.offsets):  # The words of a multiword token can share a span.
-        yield render_annotation("type:Token", *span)
+        if span := trim_span(mention.start_char, mention.end_char):
+            written[mention.start, mention.end] = (mention_id := next(annotation_ids)), span
+            features = _format_features(mention)
+            yield render_annotation(f"custom:{MENTION_TYPE}", mention_id, span, features)
+    for mention in result.mentions:
+        for relation, target in (
+            ("coreference", written.get((mention.antecedent_start, mention.antecedent_end))),
+            ("bridging", written.get((mention.anchor_start, mention.anchor_end))),
+        ):
+            if target and (anaphor := written.get((mention.start, mention.end))):
+                features = f' Governor="{anaphor[0]}" Dependent="{target[0]}" relation="{relation}"'
+                # A relation has the offsets of its dependent.
+                yield render_annotation(
+                    f"custom:{LINK_TYPE}", next(annotation_ids), target[1], features
+                )
+    sentences = [text.get_character_span(s.start, s.end) for s in text.document.sentences]
+    # The words of a multiword token can share a span.
+    for tag, spans in (("type:Sentence", sentences), ("type:Token", dict.fromkeys(text.offsets))):
+        for span in filter(None, starmap(trim_span, spans)):
+            yield render_annotation(tag, next(annotation_ids), span)
     members = " ".join(map(str, range(SOFA_ID + 1, next(annotation_ids))))
     yield (
         f'<cas:Sofa xmi:id="{SOFA_ID}" sofaNum="1" sofaID="_InitialView" mimeType="text" '
-        f'sofaString="{escape_xml(text.source)}"/>\n'
+        f'sofaString="{escape_xml(source)}"/>\n'
         f'<cas:View sofa="{SOFA_ID}" members="{members}"/>\n</xmi:XMI>\n'
     )
 
@@ -111,13 +130,3 @@ def _format_features(mention: Mention) -> str:
     return "".join(
         f' {name}="{format_xml_value(value)}"' for name, value in features if value is not None
     )
-
-
-def _list_links(result: LabelledText) -> Iterator[tuple[str, int, int]]:
-    """Yield (relation, index of the anaphor, index of its antecedent or anchor)."""
-    indices = result.find_mention_indices()
-    for index, mention in enumerate(result.mentions):
-        if mention.antecedent_start is not None:
-            yield "coreference", index, indices[mention.antecedent_start, mention.antecedent_end]
-        if mention.anchor_start is not None:
-            yield "bridging", index, indices[mention.anchor_start, mention.anchor_end]
