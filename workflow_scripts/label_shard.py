@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from givenness.annotator.collection.labelling import label_shard
 from givenness.annotator.collection.layout import inherit_permissions
+from givenness.annotator.collection.shard_labelling import label_shard
 from givenness.annotator.labelling import load_predictor
 from givenness.workflow.job import start_job
 

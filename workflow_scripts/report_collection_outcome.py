@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from givenness.annotator.collection.errors import report_outcome
+from givenness.annotator.collection.faults import report_outcome
 from givenness.workflow.job import start_job
 
 start_job(snakemake)

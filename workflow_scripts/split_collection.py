@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from givenness.annotator.collection.split import split_collection
+from givenness.annotator.collection.sharding import split_collection
 from givenness.workflow.job import start_job
 
 start_job(snakemake)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from toy_predictor import ToyPredictor
 
-from givenness.annotator import labelling, output
+from givenness.annotator import labelling, output_files
 from givenness.cli import main
 
 
@@ -42,7 +42,7 @@ def cli(tmp_path, tmp_path_factory, monkeypatch, capsys):
     """Return a function that writes `files` to an empty directory and runs the command there."""
     monkeypatch.chdir(tmp_path)
     cache_directory = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr(output, "get_cache_directory", lambda: cache_directory)
+    monkeypatch.setattr(output_files, "get_cache_directory", lambda: cache_directory)
 
     def run_command(*arguments, files=(), stdin=b""):
         for name, content in dict(files).items():

@@ -8,7 +8,7 @@ from collection_fixtures import format_json_lines
 from workflow_sandbox import REPOSITORY, WorkflowSandbox
 
 from givenness.annotator.collection.layout import SourceRecord
-from givenness.annotator.collection.split import get_shard_name
+from givenness.annotator.collection.sharding import get_shard_name
 from givenness.config import load_settings
 from givenness.workflow.collection import compute_source_fingerprint, get_collection_name
 

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from givenness.annotator.output import check_output_paths, choose_partial_path, open_output
+from givenness.annotator.output_files import check_output_paths, choose_partial_path, open_output
 from givenness.terminal import print_message
 
 if TYPE_CHECKING:

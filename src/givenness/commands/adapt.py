@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run_command(options: Namespace) -> int:
-    from givenness.annotator.output import check_output_paths
+    from givenness.annotator.output_files import check_output_paths
     from givenness.corpora.input.options import InputOptions
     from givenness.neural.catalog import resolve_model_path
     from givenness.neural.model_file import read_model, write_model

@@ -42,7 +42,7 @@ def run_command(options: Namespace) -> int:
     from givenness.analysis.review.alignment import align_mentions
     from givenness.analysis.review.report import build_score_table, format_report
     from givenness.analysis.table_output import choose_table_format, write_frame_table
-    from givenness.annotator.output import check_output_paths, open_output
+    from givenness.annotator.output_files import check_output_paths, open_output
     from givenness.terminal import write_lines
 
     for task in set(options.task or ()) - set(TASK_LABELS):

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from givenness.annotator import writers
-from givenness.annotator.output import check_output_paths, is_unedited_output, open_output
+from givenness.annotator.output_files import check_output_paths, is_unedited_output, open_output
 from givenness.commands._inputs import ErrorLog, add_input_arguments, find_input_files
 from givenness.commands._labelling import add_model_arguments, label_files
 from givenness.commands._outputs import add_output_arguments, open_command_output

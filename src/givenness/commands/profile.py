@@ -72,7 +72,7 @@ def run_command(options: Namespace) -> int:
         format_aligned,
         write_frame_table,
     )
-    from givenness.annotator.output import check_output_paths
+    from givenness.annotator.output_files import check_output_paths
     from givenness.terminal import write_lines
 
     by, task, cluster_by = _resolve_columns(options)

@@ -38,7 +38,7 @@ def run_command(options: Namespace) -> int:
     )
     from givenness.analysis.selection import select_mentions
     from givenness.analysis.table_output import choose_table_format
-    from givenness.annotator.output import check_output_paths, open_output
+    from givenness.annotator.output_files import check_output_paths, open_output
     from givenness.corpora.formats.label_table import is_label_table, read_label_table
     from givenness.corpora.formats.spreadsheet import write_table
     from givenness.corpora.input_file import InputFile

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from givenness.annotator.collection import layout
-from givenness.annotator.collection.labelling import label_shard
 from givenness.annotator.collection.merge import link_parts, merge_errors
-from givenness.annotator.collection.split import split_collection
+from givenness.annotator.collection.shard_labelling import label_shard
+from givenness.annotator.collection.sharding import split_collection
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.record import Record
 

@@ -60,7 +60,7 @@ def test_output_satisfies_the_import_checks_of_inception(source):
     cas = cassis.load_cas_from_xmi(stream.getvalue().decode(), TYPE_SYSTEM)
     assert not cas.sofa_string.startswith("\ufeff") and cas.select("GivennessMention")
     sentences = cas.select("Sentence")
-    for annotation in cas.select_all():
+    for annotation in cas.select_all_annotations():
         text = annotation.get_covered_text()
         assert {unicodedata.category(text[i]) for i in (0, -1)}.isdisjoint({"Cc", "Cf", "Zs"})
         assert any(s.begin <= annotation.begin and annotation.end <= s.end for s in sentences)

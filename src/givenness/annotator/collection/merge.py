@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from givenness.annotator.collection.errors import format_error_row
+from givenness.annotator.collection.faults import format_error_row
 from givenness.annotator.collection.layout import LOCATIONS_FILENAME
 
 

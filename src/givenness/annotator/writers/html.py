@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
-from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
+from givenness.annotator.nested_marks import TYPE_DESCRIPTIONS, render_markup
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import Mention
 from givenness.files import read_text, split_lines

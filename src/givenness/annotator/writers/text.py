@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO
 
-from givenness.annotator.markup import TYPE_DESCRIPTIONS, render_markup
+from givenness.annotator.nested_marks import TYPE_DESCRIPTIONS, render_markup
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import Mention
 from givenness.files import split_lines

@@ -4,9 +4,9 @@ import tracemalloc
 import pytest
 from collection_fixtures import CONLLU, STORIES, format_json_lines
 
-from givenness.annotator.collection import split
-from givenness.annotator.collection.errors import report_outcome
-from givenness.annotator.collection.split import get_shard_name
+from givenness.annotator.collection import sharding
+from givenness.annotator.collection.faults import report_outcome
+from givenness.annotator.collection.sharding import get_shard_name
 from givenness.errors import GivennessError
 
 
@@ -85,7 +85,7 @@ def test_format_and_encoding_options_apply(collection):
 
 
 def test_memory_is_independent_of_file_size(collection, monkeypatch):
-    monkeypatch.setattr(split, "BUFFER_BYTES", 50_000)
+    monkeypatch.setattr(sharding, "BUFFER_BYTES", 50_000)
     collection.split({"all.jsonl": format_json_lines(STORIES)})  # Imports the readers.
     path = collection.source / "all.jsonl"
     path.write_text(format_json_lines({str(index): "A word. " * 2500 for index in range(400)}))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from givenness.annotator.collection import layout
-from givenness.annotator.collection.errors import HEADER, format_error_row, summarise_errors
+from givenness.annotator.collection.faults import HEADER, format_error_row, summarise_errors
 from givenness.annotator.collection.layout import SourceRecord
 from givenness.annotator.collection.replacement import check_replacement
 from givenness.corpora.input.detection import get_formats_by_suffix
