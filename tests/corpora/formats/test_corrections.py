@@ -155,6 +155,7 @@ def test_anchor_is_dropped_with_its_bridging_label(read_edited):
         ("1.50", "1,5"),
         ("1-2", "02-Jan"),
         ("MAR1", "1-Mar"),
+        ("September 2024", "2024-09-01"),
         ("2024-01-05", "05/01/24"),
         ("2024-01-05", "2024-01-05 00:00:00"),
         ("true", "TRUE"),

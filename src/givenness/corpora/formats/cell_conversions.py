@@ -7,7 +7,7 @@ from math import isclose
 from givenness.terminal import escape_control_characters
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?"
 # A number, an amount, a date or a time.
 VALUE = re.compile(rf"(?=.*\d)(?:[-+$€£()\d\s.,:/%]|{MONTH}|[ap]m|(?<=\d)[et])++", re.IGNORECASE)
 SCIENTIFIC_NUMBER = re.compile(r"\d(?:[.,]\d+)?e\+\d\d", re.IGNORECASE)

@@ -193,7 +193,7 @@ def _find_predicted_antecedent(
         return None
     distance, context = parse_integer(cells, DISTANCE_COLUMN), cells.get("context", "")
     # If the row's own span was edited, `context` still marks the word that the distance led to.
-    if span and document and (not cells["start"] or f"[{cells.get('text')}]" not in context):
+    if span and document and (not cells["start"] or not _is_in_context(cells)):
         first_words = document.words[span[0] + distance : span[0] + distance + 1]
         if any(f"[{word.form}" in context for word in first_words):
             return span[0]
@@ -302,29 +302,33 @@ def _resolve_span(row: Row, document: Document) -> Span:
         return spans[0]
     start, end = _parse_span(row, "", document)
     span_text, plain_text = document.get_text(start, end), row.get("plain_text", "")
-    if (
-        text
-        and not _is_same_text(text, span_text)
-        and not _is_source_text(row, document, start, end)
-    ):
+    is_as_written = _is_in_context(row)
+    is_source_text = is_as_written and _may_be_source_text(row, document, start, end)
+    if text and not is_source_text and not _is_same_text(text, span_text):
         raise _build_text_error("text", text, "", span_text)
-    is_span_edited = not text or f"[{text.removeprefix("'")}]" not in row.get("context", "")
-    if plain_text and not is_span_edited and not _is_same_text(plain_text, span_text):
+    if is_as_written and plain_text and not _is_same_text(plain_text, span_text):
         raise _build_text_error("plain_text", plain_text, "", span_text)
-    if row.get("sentence") and not is_span_edited:
+    if is_as_written and row.get("sentence"):
         index = parse_integer(row, "sentence")
         if not any(s.start <= start < s.end for s in document.sentences[index : index + 1]):
             raise ValueError(f"sentence is {index}, but start={start} is in another; restore it")
     return start, end
 
 
-def _is_source_text(row: Row, document: Document, start: int, end: int) -> bool:
-    """Return whether `text` is the span as in the source, with markup or marks between words."""
-    text = strip_to_ascii(row["text"])
+def _is_in_context(row: Row) -> bool:
+    """Return whether `context` marks `text`, which is then unedited."""
+    text, context = row.get("text", ""), row.get("context", "")
+    return f"[{text}]" in context or f"[{text.removeprefix("'")}]" in context
+
+
+def _may_be_source_text(row: Row, document: Document, start: int, end: int) -> bool:
+    """Return whether `text` can be the span as in the source, with markup or marks in it."""
+    if row.get("plain_text"):  # It is compared instead.
+        return True
+    text = strip_to_ascii(row.get("text", ""))
     first, last = (strip_to_ascii(document.words[index].form) for index in (start, end - 1))
-    is_in_context = f"[{row['text'].removeprefix("'")}]" in row.get("context", "")
-    is_contraction = end == start + 1 and len(row["text"].split()) == 1  # *will* of *won't*.
-    return is_in_context and (is_contraction or (text.startswith(first) and text.endswith(last)))
+    is_contraction = end == start + 1 and len(row.get("text", "").split()) == 1
+    return is_contraction or (text.startswith(first) and text.endswith(last))
 
 
 def _parse_span(row: Row, prefix: str, document: Document | None) -> Span:
