@@ -110,6 +110,7 @@ neural:
   encoder: null
   # The rest is for training: see docs/guides/training.md. Models go to results/<corpus>/neural/.
   generated_documents: 40000  # The pool of generated English that training draws from.
+  fiction: null  # A directory that holds litbank/ and pdnc/, whose chains are learned too.
   # The target `train_neural` writes model.safetensors. These settings suit two cores.
   training:
     encoder: FacebookAI/roberta-base  # A BERT or RoBERTa: a name on huggingface.co, or a directory.
@@ -117,13 +118,18 @@ neural:
     frozen_layers: 2          # The lowest ones are not trained.
     window_size: 256          # The tokens encoded at once, at most 320,
     context_size: 0           # and the earlier tokens that precede them as context.
+    linker_width: 1           # A multiple of the linker's default sizes.
     rank: 32                  # Of the LoRA adapters; null trains every weight.
     epochs: 4
     batch_words: 1000
     learning_rate: 0.001
     encoder_rate_factor: 1    # The encoder's learning rate is this multiple of the above.
     dropout: 0.1
-    generated_share: 0.15     # Words of generated English for each word of the corpus.
+    head_dropout: null        # Above the encoder; null for the same as in it.
+    token_dropout: 0          # The share of tokens that are masked.
+    label_smoothing: 0
+    generated_share: 0.15     # Words of generated English for each word of the corpus,
+    fiction_share: 0.3        # and words of `fiction`.
     seed: 0
     device: cpu               # or cuda
   # The target `train_teacher` writes teacher.safetensors. These are the settings of `accurate`.
@@ -133,19 +139,25 @@ neural:
     frozen_layers: 0
     window_size: 320
     context_size: 0
+    linker_width: 1
     rank: 48
     epochs: 10
     batch_words: 3000
     learning_rate: 0.0015
     encoder_rate_factor: 1
     dropout: 0.1
-    generated_share: 0.15
+    head_dropout: 0.3
+    token_dropout: 0
+    label_smoothing: 0.1
+    generated_share: 0.12
+    fiction_share: 0.45
     seed: 0
     device: cpu
   # The target `label_unlabelled` has a teacher label plain text.
   unlabelled:
     source: null              # A file or directory, in the formats that `annotate` reads.
     teacher: null             # null trains the one above; or accurate, or a model file.
+    other_teachers: []        # Model files on the same encoder, whose scores are averaged with it.
     shards: 16
     device: cpu
   # The target `train_student` writes student.safetensors. These are the settings of `fast`.
@@ -156,13 +168,18 @@ neural:
     frozen_layers: 0
     window_size: 256
     context_size: 0
+    linker_width: 1
     rank: null
     epochs: 3
     batch_words: 16000        # For millions of words. With less text, use 3000.
     learning_rate: 0.0015
     encoder_rate_factor: 0.5
     dropout: 0
+    head_dropout: null
+    token_dropout: 0
+    label_smoothing: 0
     generated_share: 0.04
+    fiction_share: 0.03
     seed: 0
     device: cpu
   # and is then tuned on the corpus.
@@ -173,7 +190,11 @@ neural:
     learning_rate: 0.0004
     encoder_rate_factor: 0.4
     dropout: 0
+    head_dropout: null
+    token_dropout: 0
+    label_smoothing: 0
     generated_share: 0.15
+    fiction_share: 0.3
     replay_share: 0           # Teacher-labelled words for each word of the corpus.
     seed: 0
     device: cpu

@@ -17,9 +17,9 @@ from givenness.corpora.readers import conll2012, gum
 from givenness.evaluation.agreement import score_matches
 from givenness.labels.gold import extract_corpus_labels
 from givenness.labels.label import Label
-from givenness.neural.catalog import DEFAULT_MODEL
 from givenness.neural.mention_rows import predict_mention_rows
 from givenness.neural.predictor import Predictor
+from givenness.neural.shipped_models import DEFAULT_MODEL
 from givenness.tables import read_rows
 from givenness.tasks import format_boolean
 

@@ -30,7 +30,7 @@ from raw_gum import (
 )
 
 import givenness
-from givenness.neural.catalog import DEFAULT_MODEL
+from givenness.neural.shipped_models import DEFAULT_MODEL
 
 SENTENCE = "We bought a flat, and the kitchen was tiny."
 CALL_REPEAT_COUNT, COMMAND_REPEAT_COUNT = 100, 5

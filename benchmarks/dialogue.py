@@ -18,7 +18,7 @@ from raw_gum import (
 )
 
 import givenness
-from givenness.neural.catalog import DEFAULT_MODEL
+from givenness.neural.shipped_models import DEFAULT_MODEL
 
 TURN_WORD_COUNT, HISTORY_WORD_COUNTS, TIMED_TURN_COUNT = 20, (100, 10_000), 25
 

@@ -129,11 +129,20 @@ def main() -> None:
     options = parser.parse_args()
     predictor, novels = Predictor(options.model), options.data / "pdnc"
     train = [
-        *(cut_story(s, FIRST_TRAIN_WORD, TRAIN_WORDS) for s in fiction.read_novels(novels, "train")),
-        *(s for s in fiction.read_litbank(options.data / "litbank", "train") if len(s.speakers) > 400),
+        *(
+            cut_story(s, FIRST_TRAIN_WORD, TRAIN_WORDS)
+            for s in fiction.read_novels(novels, "train")
+        ),
+        *(
+            s
+            for s in fiction.read_litbank(options.data / "litbank", "train")
+            if len(s.speakers) > 400
+        ),
     ]
     dev = [cut_story(story, 0, DEV_WORDS) for story in fiction.read_novels(novels, "dev")]
-    fit_attribution(score_stories(predictor, train), score_stories(predictor, dev), predictor.metadata)
+    fit_attribution(
+        score_stories(predictor, train), score_stories(predictor, dev), predictor.metadata
+    )
     if options.write:
         write_weights()
 

@@ -32,7 +32,7 @@ from givenness.knowledge import cache
 from givenness.knowledge.lexicon import look_up_words
 from givenness.knowledge.part_whole import Reachability
 from givenness.knowledge.wordnet import list_meronyms
-from givenness.neural.catalog import DEFAULT_MODEL
+from givenness.neural.shipped_models import DEFAULT_MODEL
 from givenness.phrases.describe import describe_phrases
 from givenness.phrases.detect import detect_noun_phrases
 from givenness.phrases.parse import parse_documents

@@ -18,11 +18,11 @@ from givenness.evaluation.bridging import BridgingLink, score_bridging
 from givenness.evaluation.coreference import CoreferenceScore, build_clusters, score_coreference
 from givenness.labels.bridging import NO_LINK
 from givenness.labels.label import Label
-from givenness.neural.catalog import DEFAULT_MODEL
+from givenness.neural.mention_prediction import MentionPrediction
 from givenness.neural.mention_rows import keep_spans_only
-from givenness.neural.prediction import MentionPrediction
 from givenness.neural.predictor import Predictor
 from givenness.neural.provenance import check_held_out
+from givenness.neural.shipped_models import DEFAULT_MODEL
 from givenness.phrases.attributes import compute_attributes
 from givenness.tables import read_rows
 from givenness.tasks import ARGUMENTS, LABELS, format_boolean

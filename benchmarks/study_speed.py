@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from givenness.files import RESOURCE_DIRECTORY
-from givenness.neural.catalog import DEFAULT_MODEL, SHIPPED_MODELS
+from givenness.neural.shipped_models import DEFAULT_MODEL, SHIPPED_MODELS
 
 TUTORIAL = RESOURCE_DIRECTORY / "tutorial"
 COMPARISON = "profile labels.csv --metadata settings.csv --by setting --by role --where person=3"

@@ -1,6 +1,6 @@
 from givenness.corpora.input.detection import list_reader_modules
 from givenness.files import PACKAGE_DIRECTORY
-from givenness.neural.catalog import resolve_model_path
+from givenness.neural.shipped_models import resolve_model_path
 from givenness.workflow.neural import (
     SECTION_BY_MODEL,
     count_gpus,
@@ -17,6 +17,7 @@ TEACHER = (
     if settings.neural.unlabelled.teacher
     else f"{plan.results_directory}/neural/teacher.safetensors"
 )
+FICTION_EXAMPLES = [f"{RESULTS}/neural/examples/fiction.parquet"] if settings.neural.fiction else []
 TEACHER_EXAMPLES = [
     f"{plan.results_directory}/neural/examples/teacher-{index}.parquet"
     for index in range(settings.neural.unlabelled.shards)
@@ -147,6 +148,28 @@ rule generate_examples:
         "../workflow_scripts/generate_examples.py"
 
 
+rule build_fiction_examples:
+    """Joins the chains of LitBank and PDNC with the spans that `neural.model` finds."""
+    input:
+        ENCODER_RECORD.format(use="labelling"),
+    output:
+        examples=f"{RESULTS}/neural/examples/fiction.parquet",
+    log:
+        f"{RESULTS}/logs/build_fiction_examples.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/build_fiction_examples.tsv"
+    conda:
+        ENV
+    resources:
+        **request_resources(mem_mb=2500, minutes=60),
+    params:
+        source=settings.neural.fiction,
+        model=NEURAL_MODEL,
+        encoder=settings.neural.encoder,
+    script:
+        "../workflow_scripts/build_fiction_examples.py"
+
+
 rule fit_neural:
     """Fits a model on gold labels. If it is stopped, it resumes from its checkpoint."""
     input:
@@ -154,6 +177,7 @@ rule fit_neural:
         train=rules.build_examples.output.train,
         dev=rules.build_examples.output.dev,
         generated=rules.generate_examples.output.examples,
+        fiction=FICTION_EXAMPLES,
     output:
         model=f"{RESULTS}/neural/{{model,model|teacher}}.safetensors",
     log:
@@ -180,7 +204,7 @@ rule label_with_teacher:
     """Labels one shard of the unlabelled text."""
     input:
         ENCODER_RECORD.format(use="unlabelled"),
-        teacher=TEACHER,
+        teachers=[TEACHER, *map(resolve_model_path, settings.neural.unlabelled.other_teachers)],
     output:
         examples=f"{RESULTS}/neural/examples/teacher-{{part_index,\\d+}}.parquet",
     log:
@@ -188,7 +212,7 @@ rule label_with_teacher:
     benchmark:
         f"{RESULTS}/benchmarks/label_with_teacher.{{part_index}}.tsv"
     conda:
-        TRAINING_ENV
+        TRAINING_ENV if count_gpus(settings.neural.unlabelled) else ENV
     resources:
         **request_resources(mem_mb=8000, minutes=240),
         gpu=count_gpus(settings.neural.unlabelled),
@@ -205,9 +229,10 @@ rule distil_student:
     """Fits the student on the teacher's labels. It resumes like `fit_neural`."""
     input:
         ENCODER_RECORD.format(use="student"),
-        teacher=TEACHER,
+        teachers=rules.label_with_teacher.input.teachers,
         examples=TEACHER_EXAMPLES,
         generated=rules.generate_examples.output.examples,
+        fiction=FICTION_EXAMPLES,
     output:
         model=f"{RESULTS}/neural/distilled.safetensors",
     log:
@@ -230,10 +255,11 @@ rule tune_student:
     """Tunes the distilled student on gold labels. It resumes like `fit_neural`."""
     input:
         model=rules.distil_student.output.model,
-        examples=TEACHER_EXAMPLES,
+        examples=TEACHER_EXAMPLES if settings.neural.tuning.replay_share else [],
         train=rules.build_examples.output.train,
         dev=rules.build_examples.output.dev,
         generated=rules.generate_examples.output.examples,
+        fiction=FICTION_EXAMPLES,
     output:
         model=f"{RESULTS}/neural/student.safetensors",
     log:

@@ -13,6 +13,6 @@ with open_training_run(snakemake, "distillation", Path(__file__)) as run:
     student = create_training_model(
         select_fields(Architecture, snakemake.params.settings), run.config.seed
     )
-    teacher = read_model(Path(inputs.teacher))
-    model = distil_model(student, run, ExampleTable(inputs.examples), teacher)
+    teachers = [read_model(Path(path)) for path in inputs.teachers]
+    model = distil_model(student, run, ExampleTable(inputs.examples), teachers)
     write_model(Path(snakemake.output.model), model)

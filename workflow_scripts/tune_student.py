@@ -11,6 +11,6 @@ inputs = snakemake.input
 with open_training_run(snakemake, "tuning", Path(__file__)) as run:
     student = load_training_model(read_model(Path(inputs.model)))
     train, dev = ExampleTable([inputs.train]), ExampleTable([inputs.dev])
-    replay = ExampleTable(inputs.examples if run.config.replay_share else [])
+    replay = ExampleTable(inputs.examples)
     model = train_on_gold(student, run, train, dev, replay)
     write_model(Path(snakemake.output.model), model)

@@ -26,7 +26,7 @@ from givenness.errors import GivennessError
 from givenness.features.group import GROUP_PARAMETERS, get_group_parameters
 from givenness.features.rules import RULES
 from givenness.files import PACKAGE_DIRECTORY, WORKFLOW_DIRECTORY, check_encoding
-from givenness.neural.catalog import SHIPPED_MODELS
+from givenness.neural.shipped_models import SHIPPED_MODELS
 
 
 def check_known_name(name: str, options: Iterable[str]) -> str:
@@ -194,6 +194,7 @@ def _resolve_model(model: str) -> str | Path:
 
 ModelChoice = Annotated[str | Path, AfterValidator(_resolve_model)]
 Device = Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")]
+Fraction = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=10)]
 
 
@@ -203,6 +204,7 @@ class ArchitectureSettings(SettingsSection):
     frozen_layers: NonNegativeInt
     window_size: Annotated[int, Field(ge=32, le=320)]
     context_size: NonNegativeInt
+    linker_width: Annotated[int, Field(ge=1, le=4)]
 
     @model_validator(mode="after")
     def _check_frozen_layers(self) -> Self:
@@ -217,8 +219,12 @@ class ScheduleSettings(SettingsSection):
     batch_words: PositiveInt
     learning_rate: PositiveFloat
     encoder_rate_factor: PositiveFloat
-    dropout: Annotated[float, Field(ge=0, lt=1)]
+    dropout: Fraction
+    head_dropout: Fraction | None
+    token_dropout: Fraction
+    label_smoothing: Fraction
     generated_share: Share
+    fiction_share: Share
     seed: NonNegativeInt
     device: Device
 
@@ -234,6 +240,7 @@ class TuningSettings(ScheduleSettings):
 class TeacherLabelSettings(SettingsSection):
     source: ExistingPath | None
     teacher: ModelChoice | None
+    other_teachers: list[ModelChoice]
     shards: Annotated[int, Field(ge=1, le=10_000)]
     device: Device
 
@@ -242,6 +249,7 @@ class NeuralSettings(SettingsSection):
     model: ModelChoice | None
     encoder: ExistingPath | None
     generated_documents: NonNegativeInt
+    fiction: ExistingPath | None
     training: TrainingSettings
     teacher: TrainingSettings
     unlabelled: TeacherLabelSettings

@@ -7,7 +7,7 @@ import pytest
 
 import givenness
 from givenness.annotator import labelling
-from givenness.neural.catalog import resolve_model_path
+from givenness.neural.shipped_models import resolve_model_path
 
 TURNS = [("Ann", "I saw a flat. Lovely."), ("Bo", "And the door?"), ("Bo", "I like a door.")]
 

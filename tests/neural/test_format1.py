@@ -18,6 +18,7 @@ def test_format1_model_labels_as_its_release_did(tmp_path, monkeypatch):
     for mention, expected in zip(result, map(json.loads, lines), strict=True):
         columns = ["text", "start", "entity", "subtype", "infstat", "unique", "antecedent_start"]
         assert [getattr(mention, name) for name in columns] == [expected[name] for name in columns]
-        for name in ("p_discourse_new", "p_unique", "p_mention"):
+        # The constraints on speakers now decide whether *I* is new.
+        for name in ["p_unique", "p_mention"] + ["p_discourse_new"] * (mention.person != 1):
             assert getattr(mention, name) == pytest.approx(expected[name], abs=0.02)
         assert mention.bridging is None

@@ -14,10 +14,10 @@ from givenness.downloads import read_sources
 from givenness.errors import GivennessError
 from givenness.files import RESOURCE_DIRECTORY, get_cache_directory
 from givenness.neural import scoring
-from givenness.neural.catalog import SHIPPED_MODELS, resolve_model_path
 from givenness.neural.incremental import IncrementalPredictor
 from givenness.neural.model_file import read_model
 from givenness.neural.predictor import Predictor
+from givenness.neural.shipped_models import SHIPPED_MODELS, resolve_model_path
 from givenness.neural.thresholds import find_threshold
 
 STORY = ["Maria bought a car that was very old .", "She loved the car , but the engine was loud ."]

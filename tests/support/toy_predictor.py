@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from givenness.neural.prediction import MentionPrediction
+from givenness.neural.mention_prediction import MentionPrediction
 from givenness.tasks import get_type
 
 

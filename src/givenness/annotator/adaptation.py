@@ -14,6 +14,7 @@ from givenness.labels.gold import add_type_labels, extract_corpus_labels
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.mention_rows import keep_spans_only
 from givenness.neural.model_file import Model
+from givenness.neural.provenance import read_commit
 from givenness.neural.training.adaptation_examples import build_adaptation_examples
 from givenness.neural.training.gold_examples import build_generated_examples
 from givenness.neural.training.hyperparameters import TrainingConfig
@@ -74,7 +75,7 @@ def adapt_model(
     device = "cuda" if torch.cuda.is_available() else "cpu"
     schedule = replace(SCHEDULE, epochs=epochs or SCHEDULE.epochs, device=device)
     generated = list(build_generated_examples(GENERATED_DOCUMENT_COUNT, seed=0))
-    run = TrainingRun("adaptation", schedule, generated, version("givenness"))
+    run = TrainingRun("adaptation", schedule, generated, version("givenness"), commit=read_commit())
     original = load_training_model(model, encoder)
     scorer = build_scorer(original, device)
     examples = [list(build_adaptation_examples(scorer, annotated)) for annotated in corpus]

@@ -12,7 +12,7 @@ from givenness.corpora.document import Document
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.source_text import SourceText
 from givenness.errors import GivennessError
-from givenness.neural.catalog import SHIPPED_MODELS, resolve_model_path
+from givenness.neural.shipped_models import SHIPPED_MODELS, resolve_model_path
 
 if TYPE_CHECKING:
     from givenness.neural.predictor import Predictor

@@ -8,7 +8,7 @@ from givenness.annotator.person import find_person
 from givenness.corpora.document import Document
 from givenness.corpora.mention import Mention
 from givenness.corpora.source_text import SourceText
-from givenness.neural.prediction import MentionPrediction
+from givenness.neural.mention_prediction import MentionPrediction
 
 if TYPE_CHECKING:
     from givenness.phrases.attributes import MentionAttributes
@@ -62,6 +62,7 @@ class MentionBuilder:
             start_char, end_char = text.get_character_span(start, end)
             start_time, end_time = text.get_times(start, end)
             head = None if attributes.head is None else attributes.head - first_word
+            verb = None if attributes.verb is None else attributes.verb - first_word
             head_form = None if head is None else document.words[head].form
             mention = Mention(
                 doc=document.id,
@@ -103,6 +104,9 @@ class MentionBuilder:
                 role=attributes.role,
                 phrase_function=attributes.function,
                 entity_type=prediction.entity_type,
+                argument=attributes.argument,
+                verb=attributes.verb,
+                verb_text=None if verb is None else text.get_source_text(verb, verb + 1),
                 turn=turn_indices[sentence_indices[start]],
                 start_time=start_time,
                 end_time=end_time,
@@ -140,7 +144,7 @@ class MentionBuilder:
 def _find_attributes(
     document: Document, spans: list[tuple[int, int]], predictions: list[MentionPrediction]
 ) -> Sequence[MentionAttributes | MentionPrediction]:
-    """Take head, form, role and function from the input's syntax if it has any, else the model."""
+    """Take the grammatical attributes from the input's syntax if it has any, else the model."""
     if not (spans and document.has_dependencies):
         return predictions
     from givenness.phrases.attributes import compute_attributes  # Imports PyArrow.

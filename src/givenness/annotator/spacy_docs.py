@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span
 
 from givenness.annotator.labelling import label_texts
-from givenness.corpora.document import Sentence
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_text
 from givenness.corpora.labelled_text import LabelledText
@@ -49,8 +49,14 @@ class _Alignment:
             if self._starts_sentence(index, indices[index] != indices[index - 1])
         ]
         document.sentences = [
-            Sentence(start, end, document.sentences[indices[start]].speaker)
+            replace(
+                own,
+                start=start,
+                end=end,
+                starts_paragraph=own.starts_paragraph and own.start == start,
+            )
             for start, end in pairwise([0, *starts, len(indices)])
+            for own in [document.sentences[indices[start]]]
         ]
 
     def convert_mention(self, mention: Mention) -> dict[str, Any]:
@@ -64,9 +70,10 @@ class _Alignment:
                 values[f"{prefix}text"] = self.text.source[self._get_characters(start, last)]
         characters = self._get_characters(values["start"], values["end"] - 1)
         values["start_char"], values["end_char"] = characters.start, characters.stop
-        if mention.head is not None:
-            head = values["head"] = self.last_tokens[mention.head]
-            values["head_text"] = self.text.source[self._get_characters(head, head)]
+        for name, tokens in ("head", self.last_tokens), ("verb", self.first_tokens):
+            if values[name] is not None:
+                token = values[name] = tokens[values[name]]
+                values[f"{name}_text"] = self.text.source[self._get_characters(token, token)]
         if self.has_sentences:
             values["sentence"] = self.sentence_indices[values["start"]]
         if (antecedent_start := values["antecedent_start"]) is not None:

@@ -11,7 +11,7 @@ from givenness.commands._arguments import parse_positive_integer
 from givenness.commands._inputs import ErrorLog, read_texts
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.labelled_text import LabelledText
-from givenness.neural.catalog import DEFAULT_MODEL, SHIPPED_MODELS
+from givenness.neural.shipped_models import DEFAULT_MODEL, SHIPPED_MODELS
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:

@@ -39,8 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run_command(options: Namespace) -> int:
     from givenness.annotator.output_files import check_output_paths
     from givenness.corpora.input.options import InputOptions
-    from givenness.neural.catalog import resolve_model_path
     from givenness.neural.model_file import read_model, write_model
+    from givenness.neural.shipped_models import resolve_model_path
 
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
         raise GivennessError("adapt requires PyTorch; install the extra: pip install '.[train]'")

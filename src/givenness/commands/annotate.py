@@ -16,7 +16,7 @@ from givenness.corpora.input_file import InputFile
 from givenness.corpora.labelled_text import LabelledText
 from givenness.errors import GivennessError
 from givenness.files import compute_sha256
-from givenness.neural.catalog import resolve_model_path
+from givenness.neural.shipped_models import resolve_model_path
 
 UNSAFE_NAME_PATTERN = re.compile(r"^\.|[^\w .-]")
 MAX_NAME_LENGTH = 50  # In characters, of up to 4 bytes each; file systems allow 255 bytes.

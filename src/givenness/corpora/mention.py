@@ -58,6 +58,9 @@ class Mention:
     antecedent_distance_sentences: int | None = None
     antecedent_distance_words: int | None = None  # From `antecedent_start` to `start`.
     plain_text: str | None = None  # `text` without the markup and the marks of the source.
+    argument: str | None = None
+    verb: int | None = None  # Word index in the document.
+    verb_text: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return dict(zip(COLUMNS, get_column_values(self), strict=True))

@@ -17,7 +17,7 @@ from givenness.neural.inputs.word_table import (
     build_word_table,
     get_stem,
 )
-from givenness.neural.prediction import MentionPrediction
+from givenness.neural.mention_prediction import MentionPrediction
 from givenness.neural.predictor import Predictor
 from givenness.neural.scoring import DetectedMentions, DocumentScores
 

@@ -12,8 +12,8 @@ from safetensors.numpy import save
 
 from givenness.errors import GivennessError, InputError
 from givenness.files import compute_sha256, write_atomically
-from givenness.neural.catalog import SHIPPED_MODELS
 from givenness.neural.format1 import migrate_header, migrate_tensors
+from givenness.neural.shipped_models import SHIPPED_MODELS
 
 FORMAT_VERSION = 3
 _HEADER_KEY = "givenness"

@@ -11,14 +11,14 @@ from tokenizers import Tokenizer
 
 from givenness.corpora.document import Document
 from givenness.errors import GivennessError
-from givenness.neural.catalog import resolve_model_path
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.inputs.windows import WindowBuilder
+from givenness.neural.mention_prediction import MentionPrediction
 from givenness.neural.model_file import read_model
-from givenness.neural.prediction import MentionPrediction
 from givenness.neural.runtime.graph_cache import TOKENIZER_FILE, prepare_graphs
 from givenness.neural.runtime.onnx_network import OnnxNetwork
 from givenness.neural.scoring import DocumentScorer, batch_documents
+from givenness.neural.shipped_models import resolve_model_path
 
 type DocumentPrediction = tuple[Document, list[MentionPrediction]]
 

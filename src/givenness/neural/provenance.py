@@ -1,11 +1,22 @@
-"""Keeps a model from being scored on the documents that it was trained on."""
+"""Identifies the code and the documents that trained a model."""
 
+import shutil
+import subprocess
 from collections.abc import Iterable
 
 from givenness.corpora.document import Document
 from givenness.errors import GivennessError
-from givenness.files import compute_sha256
+from givenness.files import WORKFLOW_DIRECTORY, compute_sha256
 from givenness.neural.model_file import ModelMetadata
+
+
+def read_commit() -> str | None:
+    """Return the commit of this code, with `-dirty` if it is edited; None outside a checkout."""
+    if not ((WORKFLOW_DIRECTORY / ".git").exists() and shutil.which("git")):
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    result = subprocess.run(command, cwd=WORKFLOW_DIRECTORY, capture_output=True, text=True)
+    return result.stdout.strip() or None
 
 
 def fingerprint_document(document: Document) -> str:

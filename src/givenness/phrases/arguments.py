@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from givenness.corpora.document import NO_HEAD, Word
-from givenness.phrases.syntax import get_base_relation
+from givenness.phrases.dependency_tree import get_base_relation
 from givenness.wordlists import word_list
 
 DATIVE_VERBS = word_list("dative_verbs")

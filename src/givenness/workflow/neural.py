@@ -5,8 +5,8 @@ from typing import Any
 
 from givenness.config import NeuralSettings, ScheduleSettings
 from givenness.errors import GivennessError
-from givenness.neural.catalog import resolve_model_path
 from givenness.neural.model_file import read_model
+from givenness.neural.shipped_models import resolve_model_path
 
 # The section of `neural` that trains each model file.
 SECTION_BY_MODEL = {"model": "training", "teacher": "teacher"}

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 
+from givenness.neural.provenance import read_commit
 from givenness.neural.training.checkpoint import Checkpoint
 from givenness.neural.training.examples import ExampleTable
 from givenness.neural.training.hyperparameters import TrainingConfig, select_fields
@@ -27,8 +28,13 @@ def open_training_run(snakemake: Any, stage: str, script: Path) -> Iterator[Trai
     # Not an output, because Snakemake deletes those when a job fails.
     path = Path(snakemake.output.model).with_suffix(".checkpoint.pt")
     checkpoint = Checkpoint(path, f"{code_version} {settings} {input_digests}")
-    generated = ExampleTable([snakemake.input.generated])
     yield TrainingRun(
-        stage, select_fields(TrainingConfig, settings), generated, code_version, checkpoint
+        stage,
+        select_fields(TrainingConfig, settings),
+        ExampleTable([snakemake.input.generated]),
+        code_version,
+        checkpoint,
+        read_commit(),
+        ExampleTable(snakemake.input.fiction),
     )
     path.unlink(missing_ok=True)

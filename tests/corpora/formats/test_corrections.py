@@ -14,7 +14,7 @@ from givenness.corpora.input.parsing import parse_text
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.labelled_text import LabelledText
 from givenness.errors import InputError
-from givenness.neural.prediction import MentionPrediction
+from givenness.neural.mention_prediction import MentionPrediction
 
 SOURCE = """R1: We own a [laughs] barn. Its roof leaks.
 R2: Who mends it?

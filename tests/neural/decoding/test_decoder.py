@@ -12,14 +12,14 @@ from givenness.neural.inputs.word_table import build_word_table
 from givenness.neural.model_file import ModelMetadata
 from givenness.neural.outputs import LOGIT_COUNT, TASK_LABELS
 from givenness.neural.scoring import DetectedMentions, DocumentScorer
-from givenness.tasks import LABELS, SUBTYPES, get_given_infstat
+from givenness.tasks import ARGUMENTS, LABELS, SUBTYPES, get_given_infstat
 
 FIRST_PERSON, PARTICIPANTS = {"I", "my"}, {"I", "my", "you", "we"}
 TURNS = st.lists(
     st.tuples(
         st.sampled_from(["Ann", "Bo", "Cy"]),
         st.lists(
-            st.sampled_from([*sorted(PARTICIPANTS), "he", "she", "they", "tea"]),
+            st.sampled_from([*sorted(PARTICIPANTS), "he", "she", "they", "tea", "Al", "Eve"]),
             min_size=2,
             max_size=5,
         ),
@@ -53,6 +53,8 @@ def decode_random_scores(document, seed, is_trained):
         head_scores=random.normal(size=word_count),
         relative_logits=np.where(np.equal(words.forms, "tea"), random.normal(size=word_count), -1),
         relative_subtype_logits=random.normal(0, 4, (word_count, len(SUBTYPES))),
+        arguments=random.integers(len(ARGUMENTS), size=word_count),
+        verb_offsets=np.zeros(word_count, int),
     )
     learned = {task: list(labels) * is_trained for task, labels in TASK_LABELS.items()}
     metadata = ModelMetadata("", None, "", 1, 0, 256, 0, learned)
@@ -81,6 +83,7 @@ def test_any_scores_decode_to_output_with_invariants(turns, seed, is_trained):
         assert mention.p_type >= mention.p_subtype - 1e-9
         assert mention.subtype != "old/general" or document.words[mention.head].form in PARTICIPANTS
         assert not (mention.bridging and chain)
+        assert bool(mention.bridging) == (mention.infstat == "acc:inf")
         assert mention.entity_type == mentions[mention.entity].entity_type
         if not is_relative[index] and mention.infstat.startswith("giv:"):
             previous = mentions[[n for n in chain if not is_relative[n]][-1]]
@@ -101,6 +104,6 @@ def test_any_scores_decode_to_output_with_invariants(turns, seed, is_trained):
         if forms <= FIRST_PERSON:
             assert (entity == other_entity) == (speaker == other_speaker)
         elif (forms & FIRST_PERSON and forms <= PARTICIPANTS and speaker == other_speaker) or len(
-            forms & {"he", "she", "they"}
+            forms & {"he", "she"}
         ) == 2:
             assert entity != other_entity

@@ -24,13 +24,17 @@ def test_batch_indices_stay_in_range_under_augmentation():
     window_builder = WindowBuilder(Tokenizer.from_file(str(TOY_ENCODER / "tokenizer.json")))
     batches = BatchBuilder(sources, plan, window_builder, 32, 8, seed=0)
     for batch in map(batches.__getitem__, range(len(plan))):
-        targets, rows = batch.targets, np.arange(len(batch.candidates))[:, None]
+        targets, rows = batch.targets, np.arange(len(batch.inputs.candidates))[:, None]
         assert (targets.antecedents < rows).all() and (targets.anchors < rows).all()
         assert (
             (targets.spans[:, 0] <= targets.heads) & (targets.heads < targets.spans[:, 1])
         ).all()
-        assert len(targets.relations) == len(batch.windows.word_tokens) >= targets.spans.max()
-        positive_spans = set(map(tuple, batch.spans[targets.span_probabilities > 0].tolist()))
+        assert (
+            len(targets.relations) == len(batch.inputs.windows.word_tokens) >= targets.spans.max()
+        )
+        positive_spans = set(
+            map(tuple, batch.inputs.spans[targets.span_probabilities > 0].tolist())
+        )
         mention_spans = [*targets.spans.tolist(), *([n, n + 1] for n in targets.relatives.tolist())]
         assert positive_spans and positive_spans <= set(map(tuple, mention_spans))
 

@@ -78,7 +78,9 @@ def test_student_learns_from_teacher_labels_alone(teacher_path, tmp_path):
     )
     write_model(
         student_path,
-        stages.distil_model(student, run, ExampleTable([examples_path]), read_model(teacher_path)),
+        stages.distil_model(
+            student, run, ExampleTable([examples_path]), [read_model(teacher_path)]
+        ),
     )
     assert_labels_story(student_path)
     vectors = [

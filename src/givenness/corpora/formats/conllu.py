@@ -97,7 +97,9 @@ class _BlockParser:
                 self._add_words(rows)
                 if (end := len(document.words)) > start:
                     speaker, addressee = comments.get("speaker", ""), comments.get("addressee", "")
-                    document.sentences.append(Sentence(start, end, speaker, addressee))
+                    sentence = Sentence(start, end, speaker, addressee)
+                    sentence.starts_paragraph = "newpar" in comments or "newpar id" in comments
+                    document.sentences.append(sentence)
                 document.genre = comments.get("meta::genre", document.genre)
                 comments, rows = {}, []
         if unclosed := self.entities.find_unclosed():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from givenness.neural.decoding.constraints import EntityTraits, MentionTraits
 from givenness.neural.inputs.candidates import PAD_INDEX
+from givenness.neural.inputs.word_table import HE, SHE
 
 MAX_P_NEW = 0.49  # For a mention that has an antecedent.
 
@@ -36,7 +37,11 @@ class ChainBuilder:
         `weights` are the probabilities of the rows in `antecedents`, given that there is one.
         """
         row = len(self.entities)
-        if (latest_row := self._latest_rows.get(traits.identity)) is None:
+        latest_row = self._latest_rows.get(traits.identity)
+        if latest_row is None or (
+            traits.pronoun in (HE, SHE)
+            and not self.traits[self.entities[latest_row]].weigh_mention(traits)
+        ):
             decision = self._follow_links(traits, p_new, antecedents, weights)
         else:
             p_new = min(p_new, 1 - traits.p_identity, MAX_P_NEW)
@@ -49,7 +54,8 @@ class ChainBuilder:
             )
         self.entities.append(decision.entity)
         self.traits[decision.entity].add_mention(traits)
-        if traits.identity is not None:
+        is_joined = latest_row is None or self.entities[latest_row] == decision.entity
+        if traits.identity is not None and is_joined:
             self._latest_rows[traits.identity] = row
         return decision
 

@@ -127,7 +127,11 @@ class EntityTraits:
             and min(person.mention_count, self.person.mention_count) <= MAX_ALIAS_COUNT
             and not any(self.person.has_conflict(name, person.gender) for name in person.names)
         )
-        return ALIAS_FACTOR if is_alias and mention.sentence == self.last_sentence else 0.0
+        # An alias is introduced beside the known name, unless only a woman's surname changes.
+        is_introduced = mention.sentence == self.last_sentence or (
+            self.gender == SHE and person.has_given_name_of(self.person)
+        )
+        return ALIAS_FACTOR if is_alias and is_introduced else 0.0
 
     def add_mention(self, mention: MentionTraits) -> None:
         self.mention_count += 1

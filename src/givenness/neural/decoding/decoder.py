@@ -24,9 +24,9 @@ from givenness.neural.decoding.probabilities import (
 from givenness.neural.inputs.candidates import PAD_INDEX
 from givenness.neural.inputs.mention_arrays import MentionArrays
 from givenness.neural.inputs.word_table import WordTable
+from givenness.neural.mention_prediction import MentionPrediction
 from givenness.neural.model_file import ModelMetadata
 from givenness.neural.outputs import ATTRIBUTE_TASKS, TASK_LABELS
-from givenness.neural.prediction import MentionPrediction
 from givenness.neural.scoring import DocumentScores, LinkScores
 from givenness.tasks import (
     ARGUMENTS,

@@ -1,5 +1,6 @@
 """Decides on entities: names first, then the speakers of quotations, then every other link."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -7,17 +8,27 @@ import numpy as np
 
 from givenness.neural.decoding.chain_builder import ChainBuilder, ChainDecision
 from givenness.neural.decoding.constraints import MentionTraits, build_mention_traits
+from givenness.neural.decoding.message_participants import find_message_participants
 from givenness.neural.decoding.name_clusters import NameClusters
 from givenness.neural.decoding.quotation_cues import CueCollector, Speech
-from givenness.neural.decoding.speaker_attribution import Chooser, attribute_speeches, choose_entity
+from givenness.neural.decoding.speaker_attribution import (
+    Choice,
+    Chooser,
+    attribute_speeches,
+    choose_entity,
+)
 from givenness.neural.inputs.mention_arrays import NO_GENDER, MentionArrays
 from givenness.neural.inputs.word_table import FIRST_SINGULAR, HE, SECOND, SHE, WordTable
 from givenness.neural.outputs import TASK_LABELS
 
+UNNAMED_SPEAKER = ""
+P_HEADER = 0.95  # That a message's *I* and *you* are its author and its recipient.
 P_SAME_NAME = 0.98  # That two mentions of a name are one person.
-MIN_ATTRIBUTION_PROBABILITY = 0.3  # Below it, the network's links decide.
+
 
 _PERSON, _ANIMAL = map(TASK_LABELS["entity_type"].index, ("person", "animal"))
+
+type Participant = tuple[Hashable, float]  # An identity, and its probability.
 
 
 @dataclass
@@ -43,7 +54,7 @@ class EntityResolver:
         self.provisional_entities: list[int] = []
         self._choose = choose
         self._names = NameClusters()
-        self._identities = count()
+        self._numbers = count()
 
     def resolve_mentions(self, evidence: LinkEvidence) -> list[ChainDecision]:
         first_row = len(self.chains.entities)
@@ -99,29 +110,45 @@ class EntityResolver:
             evidence.words, evidence.mentions, traits, entities, is_subject.tolist(), links
         )
         self.speeches = speeches = collector.collect_speeches()
-        identities: dict[int, object] = {}
-        for speech, choices in zip(
-            speeches, attribute_speeches(speeches, self._choose), strict=True
-        ):
-            participants = {}
-            for pronoun, (entity, probability) in zip(
-                (FIRST_SINGULAR, SECOND), choices, strict=True
-            ):
-                if entity is None or probability < MIN_ATTRIBUTION_PROBABILITY:
-                    continue
-                if entity not in identities:
-                    known = provisional.traits[entity]
-                    identity = known.speaker if known.speaker is not None else known.person
-                    identities[entity] = next(self._identities) if identity is None else identity
-                participants[pronoun] = identities[entity], probability
-                row = speech.nearest_rows.get(entity)
-                if row is not None and _can_be_identified(traits[row]):
-                    traits[row].identity, traits[row].p_identity = identities[entity], probability
-            for row in speech.rows:
-                if traits[row].pronoun in participants:
-                    traits[row].identity, traits[row].p_identity = participants[traits[row].pronoun]
-                elif traits[row].pronoun in (FIRST_SINGULAR, SECOND, HE, SHE):
-                    traits[row].excluded_identities = tuple(i for i, _ in participants.values())
+        # By provisional entity. One that nobody names gets a number.
+        identities: dict[int, Hashable] = {}
+
+        def identify_entity(choice: Choice, row: int | None) -> Participant | None:
+            """`row` is a mention of the entity outside the quotation."""
+            if choice.entity is None:
+                return None
+            known = provisional.traits[choice.entity]
+            identity = known.person if known.speaker is None else known.speaker
+            if identity is None:
+                identity = identities.setdefault(choice.entity, next(self._numbers))
+            if row is not None and _can_be_identified(traits[row]):
+                traits[row].identity, traits[row].p_identity = identity, choice.probability
+            return identity, choice.probability
+
+        for speech, pair in zip(speeches, attribute_speeches(speeches, self._choose), strict=True):
+            speaker, addressee = (
+                identify_entity(choice, speech.nearest_rows.get(choice.entity)) for choice in pair
+            )
+            _set_participants([traits[row] for row in speech.rows], speaker, addressee)
+        messages = find_message_participants(evidence.words, evidence.mentions, traits)
+        for rows, *pair_rows in messages:
+            author, recipient = (
+                None if row is None else identify_entity(Choice(entities[row], P_HEADER), row)
+                for row in pair_rows
+            )
+            # Without a header, the text that quotes a message is its recipient's.
+            _set_participants(traits[rows], author, recipient or (UNNAMED_SPEAKER, P_HEADER))
+
+
+def _set_participants(
+    quoted: list[MentionTraits], speaker: Participant | None, addressee: Participant | None
+) -> None:
+    identities = tuple(participant[0] for participant in (speaker, addressee) if participant)
+    for traits in quoted:
+        if participant := {FIRST_SINGULAR: speaker, SECOND: addressee}.get(traits.pronoun):
+            traits.identity, traits.p_identity = participant
+        elif traits.pronoun in (FIRST_SINGULAR, SECOND, HE, SHE):
+            traits.excluded_identities = identities
 
 
 def _can_be_identified(traits: MentionTraits) -> bool:

@@ -45,7 +45,7 @@ def choose_labels(
 def set_inferable_share(
     distribution: np.ndarray, p_bridging: np.ndarray, metadata: ModelMetadata
 ) -> np.ndarray:
-    """Return the `distribution` of `infstat` in which a first mention is `acc:inf` at `p_bridging`."""
+    """Reweigh the `distribution` of `infstat`: a first mention is `acc:inf` at `p_bridging`."""
     column, learned = INFSTATS.index("acc:inf"), _get_learned_labels("infstat", metadata)
     distribution = distribution.clip(1e-30)
     distribution[:, column] = 0

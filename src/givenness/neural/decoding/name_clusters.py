@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -36,6 +38,9 @@ class Person:
         return NO_GENDER != self.gender != gender != NO_GENDER or any(
             have_conflict(name, other) for other in self.names
         )
+
+    def has_given_name_of(self, other: Self) -> bool:
+        return any(a.parts[0] == b.parts[0] for a in self.names for b in other.names)
 
     def has_form(self, name: PersonalName) -> bool:
         return any(is_short_form(name, other) or is_short_form(other, name) for other in self.names)
@@ -76,7 +81,9 @@ class NameClusters:
         for row, name in names.items():
             clauses[name].add((mentions.sentence[row], mentions.quotation[row]))
         # Full names come first, so that a short one meets everyone whom it fits.
-        for name in sorted(counts, key=lambda n: (-len(n.parts), bool(n.title), n.title == "mrs", -counts[n])):
+        for name in sorted(
+            counts, key=lambda n: (-len(n.parts), bool(n.title), n.title == "mrs", -counts[n])
+        ):
             if name not in self._owners:
                 self._add_name(name, votes[name], clauses)
             if len(owners := self._owners[name]) == 1:
@@ -105,14 +112,18 @@ class NameClusters:
             if self._name_scores[name] > 0 and p_person[row] > MIN_PERSON_PROBABILITY
         }
 
-    def _add_name(self, name: PersonalName, votes: Counter, clauses: dict[PersonalName, set]) -> None:
+    def _add_name(
+        self, name: PersonalName, votes: Counter, clauses: dict[PersonalName, set]
+    ) -> None:
         gender = _infer_gender(votes) if name.gender == NO_GENDER else name.gender
         keys = sorted(get_index_keys(name))
-        candidates = {p: None for key in keys for p in list(self._index[key])[-MAX_CANDIDATES:]}
+        candidates = {
+            p: None for key in keys for p in islice(reversed(self._index[key]), MAX_CANDIDATES)
+        }
         owners = [p for p in candidates if p.has_form(name) and not p.has_conflict(name, gender)]
         owners = [p for p in owners if not _is_contrasted(name, p, clauses)]
         totals = [sum(votes[other] for other in person.names) for person in owners]
-        if len(owners) > 1 and max(totals) > MIN_VOTE_SHARE * sum(totals):
+        if len(owners) > 1 and max(totals) > MIN_VOTE_SHARE * (sum(totals) + 1):
             owners = [owners[totals.index(max(totals))]]
         self._owners[name] = tuple(owners) or (Person(),)
         if len(owners) <= 1:

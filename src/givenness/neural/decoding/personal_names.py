@@ -24,6 +24,7 @@ _TITLES = word_list("name_titles") | _TITLE_GENDERS.keys()
 # After any other title, a single word is a surname.
 _GIVEN_NAME_TITLES = frozenset(["", "sir", "lady", "miss", "master", "aunt", "uncle", "dame"])
 _MILITARY_RANKS = frozenset(["captain", "capt", "colonel", "col", "general", "sergeant"])
+_PERSON_NOUNS = word_list("person_nouns") | word_list("male_nouns") | word_list("female_nouns")
 _PARTICLES = frozenset(["-", "de", "van", "von", "der", "da", "di", "del", "la", "le", "bin", "al"])
 _FULL_NAMES = defaultdict(set)  # By given name: the lines of the list that have it.
 for _line in word_list("nicknames"):
@@ -50,7 +51,9 @@ def parse_name(forms: list[str], head: int) -> PersonalName | None:
     while parts and parts[0] in _TITLES and not (len(parts) == 1 and _TITLES & {*titles[-1:]}):
         titles.append(parts.pop(0))
     title = next((title for title in reversed(titles[-2:]) if title in _TITLES), "")
-    return PersonalName(title, tuple(parts)) if parts else None
+    if not parts or (not title and len(parts) == 1 and parts[0] in _PERSON_NOUNS):
+        return None
+    return PersonalName(title, tuple(parts))
 
 
 def is_short_form(short: PersonalName, full: PersonalName) -> bool:
@@ -62,7 +65,8 @@ def is_short_form(short: PersonalName, full: PersonalName) -> bool:
     remaining = iter(enumerate(full.parts))
     return all(
         any(
-            part == other or (has_nicknames and (index < last or not last) and _match_given_names(part, other))
+            part == other
+            or (has_nicknames and (index < last or not last) and _match_given_names(part, other))
             for index, other in remaining
         )
         for part in short.parts
@@ -78,6 +82,8 @@ def have_conflict(first: PersonalName, second: PersonalName) -> bool:
     if NO_GENDER != first.gender != second.gender != NO_GENDER:
         return True
     titles = {first.title, second.title}
+    if set(first.parts).isdisjoint(second.parts):
+        return False
     if len(titles) == 2 and titles <= _COURTESY_TITLES.keys():
         return True
     if "mrs" in titles and not titles.isdisjoint(_MILITARY_RANKS):

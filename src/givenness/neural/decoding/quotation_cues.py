@@ -37,7 +37,8 @@ class Speech:
     turn: int = 0  # The quotations of a paragraph are one turn.
     gap: int = 0  # The words since the previous speech.
     cues: Cues = field(default_factory=lambda: defaultdict(dict))
-    nearest_rows: dict[int, int] = field(default_factory=dict)  # By entity, in the narration.
+    # By entity: its mention in the narration.
+    nearest_rows: dict[int | None, int] = field(default_factory=dict)
     tagged: int | None = None  # The entity in a clause such as *said Ann*.
     vocatives: set[int] = field(default_factory=set)
 
@@ -59,7 +60,6 @@ class CueCollector:
         # Without paragraphs, nothing larger than a sentence is known to have one speaker.
         has_paragraphs = self.words.paragraph[-1] > 1
         self._paragraphs = self.words.paragraph.tolist() if has_paragraphs else self._sentences
-        self._has_paragraphs = bool(has_paragraphs)
 
     def collect_speeches(self) -> list[Speech]:
         speeches = [
@@ -85,8 +85,7 @@ class CueCollector:
                 is_same_turn = (
                     self._paragraphs[previous.quotation.end - 1] == self._paragraphs[start]
                 )
-                is_continued = speech.gap == 0 and not speech.quotation.is_message
-                speech.turn = previous.turn + (not (is_same_turn or is_continued))
+                speech.turn = previous.turn + (speech.gap > 0 and not is_same_turn)
             self._add_narration_cues(speech, narration[first:middle][::-1], "before")
             self._add_narration_cues(speech, narration[middle:last], "after")
             self._add_content_cues(speech)
@@ -96,10 +95,9 @@ class CueCollector:
         return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
 
     def _is_speech(self, speech: Speech) -> bool:
-        """A title or a term in quotation marks is not."""
-        return (
-            speech.quotation.is_message
-            or self.words.forms[speech.quotation.end - 1] in _FINAL_PUNCTUATION
+        """A title or a term in quotation marks is not, and e-mail has headers instead of cues."""
+        return not speech.quotation.is_message and (
+            self.words.forms[speech.quotation.end - 1] in _FINAL_PUNCTUATION
             or any(FIRST_SINGULAR <= self.traits[row].pronoun <= SECOND for row in speech.rows)
         )
 

@@ -10,10 +10,11 @@ from givenness.neural.decoding.quotation_cues import MAX_NARRATION_WORDS, Cues, 
 
 PAST_TURN_COUNT, FUTURE_TURN_COUNT = 8, 4
 MAX_CONTEXT_SPEECHES = 24
+MIN_PROBABILITY = 0.2  # Below it, the network's links decide.
 
 
 class Choice(NamedTuple):
-    entity: int | None  # None if it is none of the candidates.
+    entity: int | None  # None if no candidate is likely.
     probability: float
 
 
@@ -23,11 +24,13 @@ type Chooser = Callable[[str, int, Cues], Choice]
 
 def choose_entity(role: str, index: int, cues: Cues) -> Choice:
     weights = WEIGHTS[role]
-    odds: dict[int | None, float] = {None: exp(weights["none"])}
-    for entity, values in cues.items():
-        odds[entity] = exp(sum(weights.get(name, 0) * value for name, value in values.items()))
-    best = max(odds, key=odds.__getitem__)
-    return Choice(best, odds[best] / sum(odds.values()))
+    odds = {
+        entity: exp(sum(weights.get(name, 0) * value for name, value in values.items()))
+        for entity, values in cues.items()
+    }
+    best = max(odds, key=odds.__getitem__, default=None)
+    probability = 0 if best is None else odds[best] / (exp(weights["none"]) + sum(odds.values()))
+    return Choice(best if probability >= MIN_PROBABILITY else None, probability)
 
 
 def attribute_speeches(

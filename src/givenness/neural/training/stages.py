@@ -1,8 +1,8 @@
 """The stages of training: the teacher, its labels, distillation, and tuning on gold labels."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -128,30 +128,29 @@ def fit_on_gold(
     }
     if any((example.arguments > 0).any() for example in train):
         learned["argument"] = list(ARGUMENTS)
-    documents = [example.document for example in chain(train, run.fiction)]
     model.metadata = replace(
         metadata,
         learned_labels=learned,
-        training_documents=metadata.training_documents
-        | {fingerprint_document(document): document.id for document in documents},
     )
+    _record_documents(model, train)
     _fit_model(model, run, train, replay)
 
 
 def distil_model(
-    student: TrainingModel, run: TrainingRun, examples: Sequence[Example], teacher: Model
+    student: TrainingModel, run: TrainingRun, examples: Sequence[Example], teachers: list[Model]
 ) -> Model:
-    """Fit on the `examples` that `teacher` labelled. The student inherits its provenance.
+    """Fit on the `examples` that `teachers` labelled. The student inherits their provenance.
 
-    The student learns the teacher's word vectors too, so it starts from the teacher's linker.
+    The student learns the first teacher's word vectors too, so it starts from that one's linker.
     """
     if not examples:
         raise GivennessError("the teacher found no mention in the unlabelled corpus")
+    teacher = teachers[0]
     student.metadata = replace(
         student.metadata,
         learned_labels=teacher.metadata.learned_labels,
-        history=teacher.metadata.history,
-        training_documents=teacher.metadata.training_documents,
+        history=[record for other in teachers for record in other.metadata.history],
+        training_documents=dict(ChainMap(*(t.metadata.training_documents for t in teachers))),
     )
     if student.metadata.linker_width == teacher.metadata.linker_width:
         student.network.load_head(teacher, "linker")
@@ -179,6 +178,7 @@ def _fit_model(
         (run.fiction, config.fiction_share),
     ):
         sources.append(Source(extra, count_words(extra), int(share * word_count)))
+    _record_documents(model, run.fiction)
     torch.manual_seed(config.seed)
     model.network.encoder.unfreeze_layers(config.rank)
     builder = build_scorer(model, config.device).window_builder
@@ -194,6 +194,13 @@ def _fit_model(
     )
     model.metadata = replace(
         model.metadata, history=[*model.metadata.history, record], format=FORMAT_VERSION
+    )
+
+
+def _record_documents(model: TrainingModel, examples: Sequence[Example]) -> None:
+    seen = {fingerprint_document(example.document): example.document.id for example in examples}
+    model.metadata = replace(
+        model.metadata, training_documents=model.metadata.training_documents | seen
     )
 
 

@@ -8,7 +8,7 @@ from givenness.corpora.document import Document
 from givenness.corpora.input.loading import find_input_files, read_records
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import parse_record
-from givenness.errors import InputError
+from givenness.errors import GivennessError, InputError
 from givenness.neural.model_file import check_trainable, read_model
 from givenness.neural.predictor import Predictor
 from givenness.neural.scoring import DocumentScorer
@@ -17,6 +17,9 @@ from givenness.neural.training.ensemble import EnsembleNetwork
 
 def load_teacher_scorer(paths: list[Path], device: str) -> DocumentScorer:
     """Return a scorer that averages the models in `paths`, with the first one's calibration."""
+    encoders = {read_model(path, with_tensors=False).metadata.encoder for path in paths}
+    if len(encoders) > 1:
+        raise GivennessError(f"the teachers must share one encoder, got {sorted(encoders)}")
     scorers = [_load_scorer(path, device) for path in paths]
     return replace(scorers[0], network=EnsembleNetwork([scorer.network for scorer in scorers]))
 
