@@ -20,6 +20,7 @@ from givenness.neural.inputs.word_table import HE, SHE, WordTable
 MIN_PERSON_PROBABILITY = 0.15  # For one mention of a name that is mostly a person's.
 MIN_GENDER_VOTES, MIN_GENDER_SHARE = 2, 0.75
 MIN_VOTE_SHARE = 0.6  # For a name that fits several people to be one person's throughout.
+MIN_USUAL_COUNT = 10  # A name that occurs so often is the usual name of one person.
 MIN_CONTRAST_COUNT, MIN_CONTRAST_SHARE = 2, 0.04
 MAX_CANDIDATES = 50  # The latest people that a new name is compared with, for each of its keys.
 
@@ -43,7 +44,12 @@ class Person:
         return any(a.parts[0] == b.parts[0] for a in self.names for b in other.names)
 
     def has_form(self, name: PersonalName) -> bool:
-        return any(is_short_form(name, other) or is_short_form(other, name) for other in self.names)
+        longest = max(len(other.parts) for other in self.names)
+        return any(
+            is_short_form(name, other) or is_short_form(other, name)
+            for other in self.names
+            if len(other.parts) == longest
+        )
 
 
 class NameClusters:
@@ -76,8 +82,7 @@ class NameClusters:
                     votes[names[row]][name] += weight
                 elif name and pronoun in (HE, SHE):
                     votes[name][pronoun] += weight
-        # A sentence seldom calls one person by two names.
-        clauses: dict[PersonalName, set[tuple[int, int]]] = defaultdict(set)
+        clauses: dict[PersonalName, set] = defaultdict(set)  # Pairs of a sentence and a quotation.
         for row, name in names.items():
             clauses[name].add((mentions.sentence[row], mentions.quotation[row]))
         # Full names come first, so that a short one meets everyone whom it fits.
@@ -123,7 +128,8 @@ class NameClusters:
         owners = [p for p in candidates if p.has_form(name) and not p.has_conflict(name, gender)]
         owners = [p for p in owners if not _is_contrasted(name, p, clauses)]
         totals = [sum(votes[other] for other in person.names) for person in owners]
-        if len(owners) > 1 and max(totals) > MIN_VOTE_SHARE * (sum(totals) + 1):
+        is_usual = len(clauses[name]) >= MIN_USUAL_COUNT
+        if len(owners) > 1 and (is_usual or max(totals) > MIN_VOTE_SHARE * (sum(totals) + 1)):
             owners = [owners[totals.index(max(totals))]]
         self._owners[name] = tuple(owners) or (Person(),)
         if len(owners) <= 1:
@@ -135,12 +141,18 @@ class NameClusters:
 
 
 def _is_contrasted(name: PersonalName, person: Person, clauses: dict[PersonalName, set]) -> bool:
-    """Return whether `name` often shares a sentence with a name of `person` that it is not in."""
+    """Return whether the text uses `name` and a name of `person` as if they were two people's."""
     for other in person.names:
-        shared_count = len(clauses[name] & clauses[other])
-        rarer_count = min(len(clauses[name]), len(clauses[other]))
-        is_frequent = shared_count >= max(MIN_CONTRAST_COUNT, MIN_CONTRAST_SHARE * rarer_count)
-        if is_frequent and set(name.parts).isdisjoint(other.parts):
+        pair = clauses[name], clauses[other]
+        # A sentence seldom calls one person by two names.
+        min_count = max(MIN_CONTRAST_COUNT, MIN_CONTRAST_SHARE * min(map(len, pair)))
+        # Nor does a narrator alternate between a given name and a parent's title.
+        is_parent = name.title in ("mr", "mrs") and all(
+            sum(not quotation for _, quotation in own) >= MIN_USUAL_COUNT for own in pair
+        )
+        if set(name.parts).isdisjoint(other.parts) and (
+            is_parent or len(pair[0] & pair[1]) >= min_count
+        ):
             return True
     return False
 
