@@ -113,14 +113,6 @@ def score_stories(predictor: Predictor, stories: Iterable[fiction.Story | None])
     ]
 
 
-def cut_story(story: fiction.Story, first_word: int, word_count: int) -> fiction.Story | None:
-    for index, sentence in enumerate(story.annotated.document.sentences):
-        if sentence.start >= first_word and sentence.starts_paragraph:
-            speakers = {word - sentence.start: name for word, name in story.speakers.items()}
-            return fiction.Story(fiction.cut_excerpt(story.annotated, index, word_count), speakers)
-    return None
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -130,7 +122,7 @@ def main() -> None:
     predictor, novels = Predictor(options.model), options.data / "pdnc"
     train = [
         *(
-            cut_story(s, FIRST_TRAIN_WORD, TRAIN_WORDS)
+            fiction.cut_story(s, FIRST_TRAIN_WORD, TRAIN_WORDS)
             for s in fiction.read_novels(novels, "train")
         ),
         *(
@@ -139,7 +131,7 @@ def main() -> None:
             if len(s.speakers) > 400
         ),
     ]
-    dev = [cut_story(story, 0, DEV_WORDS) for story in fiction.read_novels(novels, "dev")]
+    dev = [fiction.cut_story(story, 0, DEV_WORDS) for story in fiction.read_novels(novels, "dev")]
     fit_attribution(
         score_stories(predictor, train), score_stories(predictor, dev), predictor.metadata
     )

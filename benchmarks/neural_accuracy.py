@@ -6,6 +6,7 @@ The directory is that of a workflow run, which holds the documents and their gol
 """
 
 import argparse
+import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from givenness.neural.predictor import Predictor
 from givenness.neural.provenance import check_held_out
 from givenness.neural.shipped_models import DEFAULT_MODEL
 from givenness.phrases.attributes import compute_attributes
-from givenness.tables import read_rows
+from givenness.tables import group_rows, read_rows
 from givenness.tasks import ARGUMENTS, LABELS, format_boolean
 
 URYUPINA_RECALL = 0.846
@@ -45,6 +46,7 @@ def score_model(
     return {
         **score_labels(index_mentions(results), labels),
         **score_links(results, annotations, labels),
+        **score_genres(results, annotations),
         **score_attributes(results, annotations),
         **score_detection(index_mentions(list(predict(documents))), labels),
     }
@@ -155,8 +157,46 @@ def score_detection(mentions: dict[Key, MentionPrediction], labels: list[Label])
         "raw span F": score_matches({i[:3] for i in gold}, {i[:3] for i in predicted}).f,
         "raw span and three-way F": score_matches(gold, predicted).f,
         "raw span and three-way F, relative pronouns as errors": score_matches(gold, everything).f,
+        "raw share error": compute_share_error(gold, predicted),
+        "raw share error, relative pronouns as errors": compute_share_error(gold, everything),
         "raw relative pronoun F": score_matches(gold_relatives, relatives).f,
     }
+
+
+def compute_share_error(*mention_sets: set[tuple]) -> float:
+    """Return the largest difference in the share of given, accessible or new mentions."""
+    gold, predicted = (
+        np.mean([np.equal(("giv", "acc", "new"), item[-1]) for item in items], 0)
+        for items in mention_sets
+    )
+    return 100 * abs(gold - predicted).max()
+
+
+def read_split(results: Path, split: str) -> tuple[list[Document], list[Annotation], list[Label]]:
+    if not (shards := sorted(results.glob(f"shards/{split}-*"))):
+        raise SystemExit(f"{results} has no {split} shards; run the workflow first")
+    return (
+        read_rows([shard / "documents.parquet" for shard in shards], Document),
+        read_rows([shard / "annotations.parquet" for shard in shards], Annotation),
+        read_rows([shard / "labels.parquet" for shard in shards], Label),
+    )
+
+
+def score_genres(results: Results, annotations: list[Annotation]) -> Scores:
+    by_genre = group_rows(results, lambda result: result[0].genre)
+    return {
+        f"CoNLL F in {genre}": score_links(group, annotations, [])["CoNLL F"]
+        for genre, group in by_genre.items()
+    }
+
+
+def report_scores(scores: Scores, path: Path | None) -> None:
+    for name, value in scores.items():
+        print(f"{value:6.1f}  {name}")
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        saved = json.loads(path.read_text()) if path.exists() else {}
+        path.write_text(json.dumps(saved | scores, indent=2))
 
 
 def main() -> None:
@@ -165,21 +205,16 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--model", default=DEFAULT_MODEL, help="fast, accurate or a path")
     parser.add_argument("--genres", nargs="+", help="score only these")
+    parser.add_argument("--save", type=Path, help="add the scores to this JSON file")
     options = parser.parse_args()
-    shards = sorted(options.results.glob(f"shards/{options.split}-*"))
-    if not shards:
-        parser.error(f"{options.results} has no {options.split} shards; run the workflow first")
-    documents = read_rows([shard / "documents.parquet" for shard in shards], Document)
+    documents, *tables = read_split(options.results, options.split)
     documents = [d for d in documents if not options.genres or d.genre in options.genres]
     ids = {document.id for document in documents}
-    annotations, labels = (
-        [row for row in read_rows([shard / name for shard in shards], row_type) if row.doc in ids]
-        for name, row_type in (("annotations.parquet", Annotation), ("labels.parquet", Label))
-    )
+    annotations, labels = ([row for row in table if row.doc in ids] for table in tables)
     predictor = Predictor(options.model)
     check_held_out(documents, predictor.metadata)
-    for name, value in score_model(predictor.predict, documents, annotations, labels).items():
-        print(f"{value:6.1f}  {name}")
+    scores = score_model(predictor.predict, documents, annotations, labels)
+    report_scores(scores, options.save)
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ class EntityResolver:
             if choice.entity is None:
                 return None
             known = provisional.traits[choice.entity]
-            identity = known.person if known.speaker is None else known.speaker
+            identity: Hashable = known.person if known.speaker is None else known.speaker
             if identity is None:
                 identity = identities.setdefault(choice.entity, next(self._numbers))
             if row is not None and _can_be_identified(traits[row]):

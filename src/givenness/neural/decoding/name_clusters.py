@@ -28,6 +28,9 @@ MAX_CANDIDATES = 50  # The latest people that a new name is compared with, for e
 _CONTRASTING_WORDS = frozenset(["a", "an", "another", "other", "different", "second", "two"])
 _CONJUNCTIONS = frozenset(["and", "or", "&"])
 
+# The weight of the links between a name and each other name, HE and SHE.
+type Votes = defaultdict[PersonalName | int, float]
+
 
 @dataclass(eq=False)
 class Person:
@@ -74,7 +77,7 @@ class NameClusters:
         """
         names = self._find_names(words, mentions, p_person.tolist(), p_name.tolist())
         counts = Counter(names.values())
-        votes: dict[PersonalName, Counter] = defaultdict(Counter)  # Of pronouns and other names.
+        votes: dict[PersonalName, Votes] = defaultdict(lambda: defaultdict(float))
         for row, pronoun in enumerate(mentions.pronoun.tolist()):
             for antecedent, weight in links[row]:
                 if (name := names.get(antecedent)) and row in names:
@@ -117,9 +120,7 @@ class NameClusters:
             if self._name_scores[name] > 0 and p_person[row] > MIN_PERSON_PROBABILITY
         }
 
-    def _add_name(
-        self, name: PersonalName, votes: Counter, clauses: dict[PersonalName, set]
-    ) -> None:
+    def _add_name(self, name: PersonalName, votes: Votes, clauses: dict[PersonalName, set]) -> None:
         gender = _infer_gender(votes) if name.gender == NO_GENDER else name.gender
         keys = sorted(get_index_keys(name))
         candidates = {
@@ -157,7 +158,7 @@ def _is_contrasted(name: PersonalName, person: Person, clauses: dict[PersonalNam
     return False
 
 
-def _infer_gender(votes: Counter) -> int:
+def _infer_gender(votes: Votes) -> int:
     gender = max((HE, SHE), key=votes.__getitem__)
     is_clear = votes[gender] >= max(MIN_GENDER_VOTES, MIN_GENDER_SHARE * (votes[HE] + votes[SHE]))
     return gender if is_clear else NO_GENDER

@@ -1,7 +1,7 @@
 """Collects the cues to who speaks each quotation, and to whom."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from math import log1p
 
@@ -164,8 +164,8 @@ class CueCollector:
         # The network's own opinion of the first *I* and the first *you*.
         for pronoun, name in (FIRST_SINGULAR, "link_of_i"), (SECOND, "link_of_you"):
             first = next((row for row in speech.rows if self.traits[row].pronoun == pronoun), None)
-            votes: Counter[int] = Counter()
+            votes: dict[int, float] = defaultdict(float)
             for antecedent, weight in self.links[first] if first is not None else ():
-                votes[self.entities[antecedent]] += weight  # type: ignore[assignment]
+                votes[self.entities[antecedent]] += weight
             for entity in votes.keys() & speech.cues.keys():
                 speech.cues[entity][name] = votes[entity]

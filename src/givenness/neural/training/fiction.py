@@ -47,7 +47,7 @@ def _parse_litbank_speakers(text: str, document: Document) -> dict[int, str]:
     """The speakers' ids are not those of the chains."""
     rows = [line.split("\t") for line in text.splitlines()]
     names = {row[1]: row[2] for row in rows if row[0] == "ATTRIB"}
-    speakers = {}
+    speakers: dict[int, str] = {}
     for row in rows:
         if row[0] == "QUOTE" and row[1] in names:
             start, last = (document.sentences[int(row[n])].start + int(row[n + 1]) for n in (2, 4))
@@ -72,7 +72,7 @@ def _read_novel(path: Path) -> Story:
         match.span(): characters[" ".join(match[0].split())]
         for match in re.finditer(rf"\b(?:{pattern})\b".replace(r"\ ", r"\s+"), source)
     }
-    speakers = {}
+    speakers: dict[int, str] = {}
     for row in _read_table(path.with_name("quotation_info.csv")):
         speaker = characters.get(row["speaker"], row["speaker"])
         for start, end in ast.literal_eval(row["quoteByteSpans"]):
@@ -133,6 +133,15 @@ def cut_excerpt(annotated: Annotated, first_sentence: int, min_words: int) -> An
         if start <= row.start and row.end <= end
     )
     return attach_annotations(excerpt, annotations)
+
+
+def cut_story(story: Story, first_word: int, min_words: int) -> Story | None:
+    """Return an excerpt from the first paragraph at or after `first_word`, if there is one."""
+    for index, sentence in enumerate(story.annotated.document.sentences):
+        if sentence.start >= first_word and sentence.starts_paragraph:
+            speakers = {word - sentence.start: name for word, name in story.speakers.items()}
+            return Story(cut_excerpt(story.annotated, index, min_words), speakers)
+    return None
 
 
 def read_training_texts(directory: Path) -> Iterator[Annotated]:

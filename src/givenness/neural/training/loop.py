@@ -58,9 +58,9 @@ def fit_network(
             continue
         torch.manual_seed(config.seed * len(plan) + step)
         batch = move_to_device(batch, network.device)
-        loss = (
-            compute_loss(batch, *network(batch.inputs), config.label_smoothing) / config.batch_words
-        )
+        detected, linked, relation_logits = network(batch.inputs)
+        loss = compute_loss(batch, detected, linked, relation_logits, config.label_smoothing)
+        loss = loss / config.batch_words
         loss.backward()
         optimizer.step((step + 0.5) / len(plan))
         losses.append(loss.detach())
