@@ -180,7 +180,7 @@ def _fetch_files(source: ResourceSource, checksums: dict[str, str], directory: P
     try:
         with ThreadPoolExecutor(CONNECTION_COUNT) as pool:
             downloads = pool.map(download, checksums, buffersize=CONNECTION_COUNT)
-            list(tqdm(downloads, f"Fetching {source.name}", len(checksums), unit="file"))
+            list(tqdm(downloads, f"Fetching {source.name}", len(checksums), disable=None))
     except GivennessError as error:
         raise GivennessError(
             f"{error}. To work offline, put a copy of {source.source} "
@@ -205,7 +205,7 @@ def _fetch_package(source: ResourceSource, directory: Path) -> None:
     except GivennessError as error:
         message = f"{error}. To work offline, save that file as {offline_path}."
         raise GivennessError(message) from error
-    for tar, member in tqdm(_read_members(archive_path), f"Extracting {source.name}", unit="file"):
+    for tar, member in tqdm(_read_members(archive_path), f"Extracting {source.name}", disable=None):
         if (match := EXTRACTED_PATHS[source.name].fullmatch(member.name)) and member.isfile():
             path = directory / match[1]
             # NLTK refuses data that anyone but the owner may write.

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from givenness.report.blocks import format_number
 from givenness.report.papers.finding import Finding
 from givenness.report.report_context import ReportContext
 
@@ -45,7 +46,7 @@ ACCURACY: dict[str, tuple[float, float]] = {
     "svm:only_markables": (10.4, 10.4),
 }
 # F for old, med and new, then accuracy (Table 7).
-TYPE_FIGURES: dict[str, tuple[float | str, ...]] = {
+TYPE_FIGURES: dict[str, tuple[float, ...]] = {
     "svm:lexico_syntactic": (94.6, 79.2, 46.7, 82.9),
     "svm:paper": (95.1, 89.5, 87.2, 91.7),
 }
@@ -54,30 +55,38 @@ TYPE_FIGURES: dict[str, tuple[float | str, ...]] = {
 def check_findings(context: ReportContext) -> Iterator[Finding]:
     """Judge each finding on test by the paper's own standard, an uncorrected paired t-test."""
 
-    def check_gain(claim: str, experiment: str, sign: int, **where: str) -> Iterator[Finding]:
+    def check_gain(
+        claim: str, published_gain: float, experiment: str, sign: int, **where: str
+    ) -> Iterator[Finding]:
         where = {"task": "subtype", "coref": "auto", "protocol": "test"} | where
         gain = sign * context.metrics.get_value(experiment, "difference", **where)
         p = context.metrics.get_value(experiment, "p", **where)
         if not math.isnan(gain):
             holds = gain > 0 and p < context.run.alpha
-            yield Finding(claim, holds, context.describe_difference(gain, p))
+            published = f"{format_number(published_gain, 'signed')} points"
+            yield Finding(claim, holds, context.describe_difference(gain, p), published)
 
-    claim = "Their SVM beats the rules."
-    yield from check_gain(claim, "rivals", 1, system="svm:paper", against="rules")
+    auto_accuracy = {system: auto for system, (_, auto) in ACCURACY.items()}
+    claim, gain = "Their SVM beats the rules.", auto_accuracy["svm:paper"] - auto_accuracy["rules"]
+    yield from check_gain(claim, gain, "rivals", 1, system="svm:paper", against="rules")
     for system, name in (("rules", "the rules"), ("svm:paper", "their SVM")):
-        yield from check_gain(f"Gold chains help {name}.", "chains", 1, system=system, coref="gold")
+        claim, gain = f"Gold chains help {name}.", ACCURACY[system][0] - auto_accuracy[system]
+        yield from check_gain(claim, gain, "chains", 1, system=system, coref="gold")
     for system in ACCURACY:
         family, is_ablation, part = system.replace("_", " ").partition("no ")
         part = part.replace("part whole", "part-whole knowledge")
         if is_ablation and family == "rules:":
             claim = f"The rules gain from {part}."
-            yield from check_gain(claim, "rules_ablation", -1, system=system)
+            gain = auto_accuracy["rules"] - auto_accuracy[system]
+            yield from check_gain(claim, gain, "rules_ablation", -1, system=system)
         elif is_ablation:
             claim = f"Their SVM gains from {part}."
-            yield from check_gain(claim, "paper_ablation", -1, system=system)
+            gain = auto_accuracy["svm:paper"] - auto_accuracy[system]
+            yield from check_gain(claim, gain, "paper_ablation", -1, system=system)
     claim = "On three types, their features beat the lexico-syntactic ones."
+    gain = TYPE_FIGURES["svm:paper"][-1] - TYPE_FIGURES["svm:lexico_syntactic"][-1]
     where = {"task": "type", "system": "svm:lexico_syntactic", "against": "svm:paper"}
-    yield from check_gain(claim, "types", -1, **where)
+    yield from check_gain(claim, gain, "types", -1, **where)
     yield from _check_group_ranking(context)
 
 
@@ -94,4 +103,6 @@ def _check_group_ranking(context: ReportContext) -> Iterator[Finding]:
             ("markables", "weakest", weakest),
         ):
             claim = f"Alone, {expected} are the {rank} group."
-            yield Finding(claim, group == expected, f"the {rank} is {group}")
+            evidence = f"{group}, with accuracy {format_number(accuracies[group])}"
+            published = f"{expected}, with accuracy {ACCURACY[f'svm:only_{expected}'][1]}"
+            yield Finding(claim, group == expected, evidence, published)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from givenness.evaluation.uryupina.comparisons import SCORED_LABELS
+from givenness.evaluation.uryupina.comparisons import BASELINES, SCORED_LABELS
 from givenness.report.blocks import format_number
 from givenness.report.papers.finding import Finding
 from givenness.report.report_context import ReportContext
@@ -71,11 +71,24 @@ class Setting:
             marker = " (significant)" * is_significant
             descriptions.append(f"{title} {format_number(difference, 'signed')}{marker}")
             significant += [difference] * is_significant
-        yield Finding(claim, min(significant, default=0) > 0, ", ".join(descriptions))
+        published = _describe_published_gain(system, **where)
+        yield Finding(claim, min(significant, default=0) > 0, ", ".join(descriptions), published)
 
     def _build_filter(self, system: str, task: str, subset: str) -> dict[str, str]:
         setting = {"protocol": self.protocol, "view": self.view, "label": SCORED_LABELS[task]}
         return setting | {"system": system, "task": task, "subset": subset}
+
+
+def _describe_published_gain(system: str, task: str = "discourse_new", subset: str = "all") -> str:
+    """Return the paper's differences between `system` and its baseline, where it has both."""
+    scores, baseline = (
+        FIGURES.get((task, name, subset), ()) for name in (system, BASELINES[system])
+    )
+    return ", ".join(
+        f"{title} {format_number(after - before, 'signed')}"
+        for title, after, before in zip(SCORE_TITLES.values(), scores, baseline, strict=False)
+        if not math.isnan(after - before)
+    )
 
 
 def list_settings(context: ReportContext) -> list[Setting]:
@@ -101,8 +114,17 @@ def check_findings(setting: Setting) -> Iterator[Finding]:
         for subset in ("unique", "non_unique")
     )
     if not math.isnan(uniques - others):
-        evidence = f"F {format_number(uniques)} for uniques, {format_number(others)} for the rest"
-        yield Finding("Uniques are harder than non-uniques.", uniques < others, evidence)
+        template = "F {:.1f} for uniques, {:.1f} for the rest"
+        published = (
+            FIGURES["discourse_new", "ripper_sequential:paper", subset][-1]
+            for subset in ("unique", "non_unique")
+        )
+        yield Finding(
+            "Uniques are harder than non-uniques.",
+            uniques < others,
+            template.format(uniques, others),
+            template.format(*published),
+        )
 
 
 def answer_open_questions(setting: Setting) -> Iterator[Finding]:

@@ -37,8 +37,9 @@ def build_blocks(context: ReportContext) -> Iterator[Block]:
         + caveat * (context.run.corpus_format != "nxt")
     )
     findings = [finding.build_cells() for finding in paper.check_findings(context)]
-    columns = ["The paper finds", "Here", "On test"]
-    yield Table("rahman_ng_findings", "Which findings hold here", columns, findings)
+    columns = ["The paper finds", "Here", "On test", "In the paper"]
+    note = "A gain holds if it is significant, however much smaller it is than the paper's."
+    yield Table("rahman_ng_findings", "Which findings hold here", columns, findings, note)
     yield _build_table_3(context, task)
     yield from (_build_ablation_table(context, task, prefix) for prefix in ABLATION_TABLES)
     if context.metrics.select("types", "difference"):

@@ -132,4 +132,7 @@ def _describe_replication(context: ReportContext) -> Iterator[str]:
         if findings
     ]
     if counts:
-        yield f"Of the papers' findings that this run tests, {' and '.join(counts)} hold."
+        yield (
+            f"Of the papers' findings that this run tests, {' and '.join(counts)} hold in "
+            "direction. Each paper's section compares the sizes of the effects."
+        )

@@ -31,7 +31,7 @@ def build_blocks(context: ReportContext) -> Iterator[Block]:
         for setting in decisive
         for finding in paper.check_findings(setting)
     ]
-    columns = ["Setting", "The paper finds", "Here", "Change"]
+    columns = ["Setting", "The paper finds", "Here", "Change", "In the paper"]
     yield Table(
         "uryupina_findings", "Which findings hold here", columns, findings, has_row_groups=True
     )
@@ -40,7 +40,7 @@ def build_blocks(context: ReportContext) -> Iterator[Block]:
         for setting in decisive
         for finding in paper.answer_open_questions(setting)
     ]
-    columns = ["Setting", "Question", "Here", "Change"]
+    columns = ["Setting", "Question", "Here", "Change", "In the paper"]
     title = "The paper's open questions"
     yield Table("uryupina_open_questions", title, columns, answers, has_row_groups=True)
     yield from build_score_tables(context, settings)
