@@ -13,7 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -35,6 +37,9 @@ from givenness.neural.shipped_models import DEFAULT_MODEL
 SENTENCE = "We bought a flat, and the kitchen was tiny."
 CALL_REPEAT_COUNT, COMMAND_REPEAT_COUNT = 100, 5
 
+# What xrenner reads of GUM's gold parses, by the name in the report.
+XRENNER_INPUTS = {"xrenner": "full", "xrenner_plain": "plain"}
+
 type Figures = dict[str, float]
 
 
@@ -55,15 +60,17 @@ def read_clocks() -> Duration:
     return Duration(cpu_seconds, time.perf_counter())
 
 
+def compute_elapsed(start: Duration) -> Duration:
+    return Duration(*(after - before for before, after in zip(start, read_clocks(), strict=True)))
+
+
 def measure_duration(function: Callable[[], object], repeat_count: int = 1) -> Duration:
     """Return the median of `repeat_count` calls."""
     durations = []
     for _ in range(repeat_count):
         start = read_clocks()
         function()
-        durations.append(
-            [after - before for before, after in zip(start, read_clocks(), strict=True)]
-        )
+        durations.append(compute_elapsed(start))
     return Duration(*map(median, zip(*durations, strict=True)))
 
 
@@ -123,16 +130,13 @@ def measure_spacy(documents: list[RawDocument], model: str) -> Figures:
 
 
 def run_givenness(document: RawDocument, model: str) -> DocumentRun:
-    results = []
-    texts = {document.doc: document.source}
-    duration = measure_duration(
-        lambda: results.extend(givenness.annotate_many(texts, model=model, threads=1))
-    )
-    return DocumentRun(document, duration.cpu_seconds, list_predicted_spans(results[0]))
+    start = read_clocks()
+    (result,) = givenness.annotate_many({document.doc: document.source}, model=model, threads=1)
+    return DocumentRun(document, compute_elapsed(start).cpu_seconds, list_predicted_spans(result))
 
 
 def run_xrenner(document: RawDocument, process: subprocess.Popen) -> DocumentRun | None:
-    """xrenner reads GUM's parse. Return None if it fails."""
+    """Return None if xrenner fails on `document`."""
     print(document.path, file=process.stdin, flush=True)
     if output := json.loads(process.stdout.readline()):
         spans = [document.locate_span(*mention) for mention in output["mentions"]]
@@ -140,28 +144,48 @@ def run_xrenner(document: RawDocument, process: subprocess.Popen) -> DocumentRun
     return None
 
 
-def summarize_runs(runs: Sequence[DocumentRun]) -> Figures:
-    documents = [run.document for run in runs]
-    spans = [span for run in runs for span in run.spans]
-    return {
-        "document_count": len(documents),
-        "words_per_second": count_words(documents) / sum(run.cpu_seconds for run in runs),
-        "span_f": compute_span_f(documents, spans),
-        "raw_f": compute_span_f(documents, spans, "infstat"),
-    }
+def run_systems(
+    documents: list[RawDocument], model: str, xrenner_python: str | None
+) -> dict[str, list[DocumentRun]]:
+    """Return each system's runs on the documents that all of them can label.
+
+    The systems alternate on each document, so that a drift in the machine's speed affects all.
+    """
+    systems: dict[str, Callable] = {"givenness": partial(run_givenness, model=model)}
+    with ExitStack() as stack:
+        for name, input_kind in XRENNER_INPUTS.items() if xrenner_python else ():
+            command = [xrenner_python, Path(__file__).with_name("xrenner_run.py"), input_kind]
+            process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True)
+            systems[name] = partial(run_xrenner, process=stack.enter_context(process))
+        rows = [[run(document) for run in systems.values()] for document in documents]
+    return dict(zip(systems, map(list, zip(*filter(all, rows), strict=True)), strict=True))
 
 
-def compare_with_xrenner(documents: list[RawDocument], model: str, python: str | None) -> dict:
-    """The two take turns on each document, so that a drift in the machine's speed affects both."""
+def compute_rate(runs: list[DocumentRun]) -> float:
+    return count_words([run.document for run in runs]) / sum(run.cpu_seconds for run in runs)
+
+
+def measure_systems(
+    documents: list[RawDocument], model: str, xrenner_python: str | None, repeat_count: int
+) -> dict[str, dict]:
+    """Return each system's scores, and the median of its speed over `repeat_count` runs."""
     givenness.annotate(SENTENCE, model=model, threads=1)  # Loads the model.
-    if python is None:
-        return {"givenness": summarize_runs([run_givenness(d, model) for d in documents])}
-    command = [python, Path(__file__).with_name("xrenner_run.py")]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
-        pairs = [(run_xrenner(d, process), run_givenness(d, model)) for d in documents]
-    theirs, ours = map(summarize_runs, zip(*filter(all, pairs), strict=True))
-    ours["speed_ratio"] = ours["words_per_second"] / theirs["words_per_second"]
-    return {"givenness": ours, "xrenner": theirs}
+    repeats = [run_systems(documents, model, xrenner_python) for _ in range(repeat_count)]
+    report: dict[str, dict] = {}
+    for name, runs in repeats[0].items():
+        scored, spans = [run.document for run in runs], [s for run in runs for s in run.spans]
+        rates = [compute_rate(repeat[name]) for repeat in repeats]
+        report[name] = {
+            "document_count": len(scored),
+            "words_per_second": median(rates),
+            "words_per_second_by_run": rates,
+            "span_f": compute_span_f(scored, spans),
+            "raw_f": compute_span_f(scored, spans, "infstat"),
+        }
+        if name != "givenness":
+            ratios = (compute_rate(r["givenness"]) / compute_rate(r[name]) for r in repeats)
+            report[name]["givenness_speed_ratio"] = median(ratios)
+    return report
 
 
 def main() -> None:
@@ -171,12 +195,13 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--documents", type=int, help="use only the first N")
     parser.add_argument("--interval", type=int, default=1, help="time interfaces on every Nth only")
+    parser.add_argument("--runs", type=int, default=3, help="report the median of N runs")
     parser.add_argument("--xrenner", help="the Python of an environment that has xrenner")
     parser.add_argument("--output", type=Path, default="results/benchmarks/annotate_speed.json")
     options = parser.parse_args()
     documents = list(islice(read_raw_documents(options.data, options.split), options.documents))
     report = {"model": options.model, "split": options.split}
-    report |= compare_with_xrenner(documents, options.model, options.xrenner)
+    report |= measure_systems(documents, options.model, options.xrenner, options.runs)
     report["interfaces"] = {
         name: value
         for measure in (measure_python, measure_spacy, measure_command)

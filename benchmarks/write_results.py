@@ -83,8 +83,12 @@ def build_headline(sources: Sources) -> str:
             f"with our features: {svm:.1f}"
         )
         rows.append([f"{title} on gold spans: accuracy", neural, baselines])
-    rate = f"xrenner, without its parser: {peer['words_per_second']:,.0f}"
-    rows.append(["Words per CPU-second", f"{ours['words_per_second']:,.0f}", rate])
+    rate = (
+        f"xrenner, without its parser: {peer['words_per_second']:,.0f}; on parses without "
+        f"features or speakers: {speed['xrenner_plain']['words_per_second']:,.0f}"
+    )
+    title = f"Words per CPU-second, median of {len(ours['words_per_second_by_run'])} runs"
+    rows.append([title, f"{ours['words_per_second']:,.0f}", rate])
     return format_table(["", "givenness", "Baselines"], rows)
 
 
