@@ -215,6 +215,7 @@ collection:
   encoding: utf-8       # For files without a byte-order mark.
   speakers: []          # The speaker labels of plain text. By default, they are inferred.
   tiers: []             # The tiers to read from TextGrid, ELAN and CHAT files.
+  sheets: []            # The sheets to read from a workbook that has several tables.
   columns: {}           # The columns of a table of turns, as in {text: utterance}.
   merge_files: null     # Whether to merge one file for each speaker. By default, times decide.
   check_language: true  # Refuse text that is not English.

@@ -266,6 +266,7 @@ class CollectionSettings(SettingsSection):
     encoding: Annotated[str, AfterValidator(check_encoding)]
     speakers: list[str]
     tiers: list[str]
+    sheets: list[str]
     columns: dict[Annotated[str, validate_name(COLUMN_ROLES)], str]
     merge_files: bool | None
     check_language: bool

@@ -25,7 +25,7 @@ def test_rows_have_antecedents_and_anchors(cli):
 @pytest.mark.parametrize("content", ["", " \n\n", "hello", "it rains."])
 def test_text_without_mentions_succeeds(cli, output_format, content):
     run = cli("annotate", "a.txt", "-f", output_format, "-o", "out", files={"a.txt": content})
-    assert (run.status, run.err, Path("out").is_file()) == (0, "", True)
+    assert (run.status, run.err.count("\n"), Path("out").is_file()) == (0, 1, True)
 
 
 def test_offsets_survive_bom_crlf_and_emoji(cli):
@@ -146,3 +146,12 @@ def test_label_table_saved_as_text_keeps_its_mentions(cli):
     cli("annotate", "a.txt", "-f", "tsv", "-o", "labels.txt")
     actual = cli("annotate", "labels.txt", "--mentions", "given").rows
     assert [(r["doc"], r["text"]) for r in actual] == [(r["doc"], r["text"]) for r in expected]
+
+
+def test_each_file_has_one_summary_line(cli):
+    files = {"a.csv": "doc,who,text,act\n1,Ann,Hi [laughs].,greet\n2,Bo,Go.,order", "b.txt": "Hi."}
+    assert cli("annotate", *files, files=files).err.splitlines() == [
+        "givenness: a: speakers: Ann; Bo | format: turns | columns: text=text, speaker=who, doc=doc"
+        " | documents: 2 | tokens: 4 | skipped words: 1 in marks; 2 in column act",
+        "givenness: b: format: text | tokens: 2 | skipped words: 0",
+    ]

@@ -114,7 +114,7 @@ def test_file_outside_the_split_directories_is_an_error(build_catalog, name):
 def test_table_is_found_by_content(tmp_path):
     content = (Path(__file__).parents[1] / "fixtures/format1/corrected.tsv").read_text()
     (tmp_path / "saved.txt").write_text(content, "utf-16")
-    (tmp_path / "b.CSV").write_text(content.replace(":007", ":b"))
+    (tmp_path / "b.CSV").write_text(content.replace("007", "b"))
     (tmp_path / "notes.txt").write_text("Checked on Monday.")
     catalog = Catalog("table", str(tmp_path), None, 1, only_scored=True)
     assert [annotated.document.id for annotated in catalog.read("test-0")] == ["b", "007"]

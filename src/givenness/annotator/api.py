@@ -87,7 +87,7 @@ def annotate_files(
     from givenness.corpora.input.loading import find_input_files, read_texts
 
     options = InputOptions(**input_options)
-    _check_names(speakers=options.speakers, tiers=options.tiers)
+    _check_names(speakers=options.speakers, tiers=options.tiers, sheets=options.sheets)
     path_list = [paths] if isinstance(paths, str | os.PathLike) else paths
     files, skipped_paths = find_input_files(map(Path, path_list), options)
     for path in skipped_paths:

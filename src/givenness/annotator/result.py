@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, overload
 
 from givenness.annotator.writers import html, parquet, text
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import Mention
 
@@ -50,6 +51,11 @@ class Bridge:
 
 class Result(LabelledText, Sequence[Mention]):
     """The mentions of one document, in reading order, outer before inner."""
+
+    @property
+    def summary(self) -> InputSummary:
+        """The format, the speakers, and what was chosen and skipped in reading this document."""
+        return self.text.summary
 
     @cached_property
     def chains(self) -> list[Chain]:

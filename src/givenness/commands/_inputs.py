@@ -2,19 +2,19 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 
 from givenness.corpora.input import loading
 from givenness.corpora.input.detection import get_formats_by_suffix, list_input_formats
 from givenness.corpora.input.options import COLUMN_ROLES, InputOptions
 from givenness.corpora.input_file import STDIN, InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.source_text import SourceText
 from givenness.errors import GivennessError, InputError
 from givenness.files import check_encoding
 from givenness.terminal import print_message
-
-MAX_NOTES = 50
 
 
 class ErrorLog:
@@ -65,6 +65,13 @@ def add_input_arguments(parser: ArgumentParser) -> None:
         help="the TextGrid, ELAN or CHAT tiers to read, as names or patterns such as 'tx@*'",
     )
     add(
+        "--sheets",
+        type=_parse_names,
+        action="extend",
+        metavar="A,B",
+        help="the sheets of a workbook to read, as names or patterns such as '*'",
+    )
+    add(
         "--columns",
         type=_parse_columns,
         action="extend",
@@ -91,6 +98,7 @@ def build_input_options(options: Namespace) -> InputOptions:
         use_gold_spans=options.mentions == "given",
         speakers=options.speakers or (),
         tiers=options.tiers or (),
+        sheets=options.sheets or (),
         columns=dict(options.columns or ()),
         merge_files=options.merge_files,
         check_language=options.check_language,
@@ -115,18 +123,26 @@ def find_input_files(options: Namespace, extra_suffixes: Collection[str] = ()) -
 def read_texts(
     files: list[InputFile], options: Namespace, errors: ErrorLog
 ) -> Iterator[SourceText]:
-    """Yield the readable documents of `files`, and print what was inferred about them."""
-    note_count = 0
-    for text in loading.read_texts(files, build_input_options(options)):
-        if isinstance(text, InputError):
-            errors.report_error(text)
-            continue
-        for note in text.notes:
-            if (note_count := note_count + 1) <= MAX_NOTES:
-                print_message(f"{text.document.id}: {note}")
+    """Yield the readable documents of `files`, and print one summary for each file."""
+    summary = InputSummary()
+    items = loading.read_texts(files, build_input_options(options))
+    for text, following in pairwise(chain(_drop_errors(items, errors), [None])):
+        assert text
+        summary.update(text.summary)
+        if not following or following.summary.name != summary.name:
+            print_message(str(summary))
+            summary = InputSummary()
         yield text
-    if note_count > MAX_NOTES:
-        print_message(f"{note_count - MAX_NOTES} more notes on speakers and tiers are not shown")
+
+
+def _drop_errors(
+    items: Iterable[SourceText | InputError], errors: ErrorLog
+) -> Iterator[SourceText]:
+    for item in items:
+        if isinstance(item, InputError):
+            errors.report_error(item)
+        else:
+            yield item
 
 
 def _parse_encoding(name: str) -> str:

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from givenness.corpora.document import Document, MentionSpan, Sentence, Word
+from givenness.corpora.input_summary import InputSummary
 from givenness.errors import InputError
+
+type Times = tuple[float | None, float | None]  # Start and end, in seconds.
 
 
 @dataclass(slots=True)
@@ -22,6 +25,7 @@ class Utterance:
     is_caption: bool = False
     tier: str = ""
     annotation_id: str = ""
+    word_times: list[Times] | None = None  # One for each item of `text.split()`.
 
 
 @dataclass(slots=True)
@@ -32,7 +36,7 @@ class Record:
     origin: Path | str = ""  # With `line`, the location for error messages.
     line: int | None = None
     file_context: str = ""  # What the reader's `parse_record` needs from the rest of the file.
-    notes: list[str] = field(default_factory=list)
+    summary: InputSummary = field(default_factory=InputSummary)
 
     def to_json(self) -> str:
         """Serialize to one ASCII line. The location is omitted: moving a file changes nothing."""

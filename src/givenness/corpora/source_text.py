@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from givenness.corpora.document import Document, Span, Word, join_words
+from givenness.corpora.input_summary import InputSummary
 
 
 @dataclass(slots=True)
@@ -51,7 +52,7 @@ class SourceText:
     cues: list[Cue] = field(default_factory=list)  # Disjoint, in word order.
     block: DocumentBlock | None = None  # For CoNLL-U input.
     eaf: str | None = None  # For ELAN input: the XML of the file.
-    notes: list[str] = field(default_factory=list)  # What was inferred, for standard error.
+    summary: InputSummary = field(default_factory=InputSummary)
 
     def get_character_span(self, start: int, end: int) -> Span:
         return self.offsets[start][0], self.offsets[end - 1][1]

@@ -19,7 +19,7 @@ from givenness.workflow.digests import compute_module_digest
 from givenness.workflow.plan import exit_on_error
 
 PARSING_OPTIONS = {"format", "speakers", "check_language"}
-READING_OPTIONS = PARSING_OPTIONS | {"encoding", "tiers", "columns", "merge_files"}
+READING_OPTIONS = PARSING_OPTIONS | {"encoding", "tiers", "sheets", "columns", "merge_files"}
 
 
 def get_collection_name(settings: CollectionSettings) -> str:

@@ -105,3 +105,8 @@ def test_sentences_partition_the_words_in_source_order(source, transcript):
     if transcript is False:
         covered = "".join(source[start:end] for start, end in text.offsets)
         assert list(filter(str.isalnum, covered)) == list(filter(str.isalnum, source))
+
+
+def test_run_of_a_symbol_is_one_word_and_format_characters_are_none():
+    words = segment_text(f"{'>' * 5000} \u2068Bo\u2069 left\u200d.", "a").document.words
+    assert [word.form for word in words] == [">" * 5000, "Bo", "left", "."]

@@ -93,3 +93,46 @@ def test_subtitle_conventions_are_recognized(read_turns, texts, expected):
 
 def test_words_between_comparison_signs_are_kept(read_turns):
     assert "cost and price" in read_turns("a.srt", build_srt("So 5 < cost and price > 3."))[0][1]
+
+
+def test_rolling_captions_without_word_tags_are_read_once(read_files):
+    content = build_srt("the tide", "the tide\ncame in", "came in\ncame in", "came in\nfast")
+    (text,) = read_files({"a.srt": content})
+    assert text.source == "the tide came in came in fast\n"
+    assert text.summary.skipped == {"repeated lines": 6}
+
+
+def test_spoken_repetition_is_kept(read_turns):
+    texts = ["Stop.", "Stop.", "Stop.", "Why?"]
+    assert [turn[1] for turn in read_turns("a.srt", build_srt(*texts))] == texts
+
+
+def test_highlighted_copies_of_a_cue_are_read_once(read_turns):
+    copies = ["<u>Go</u> on.", "Go on.", "Go <u>on.</u>"]
+    assert read_turns("a.srt", build_srt(*copies * 2)) == [
+        ("", "Go on.", 0, 6),
+        ("", "Go on.", 6, 12),
+    ]
+
+
+def test_cues_need_no_index_and_may_hold_a_blank_line(read_turns):
+    content = "00:00:01,000 --> 00:00:02,000\nGo.\n\nNow.\n \n00:00:03,000 --> 00:00:04,000\n42\n"
+    assert read_turns("a.srt", content) == [("", "Go.", 1, 2), ("", "Now.", 1, 2), ("", "42", 3, 4)]
+
+
+def test_stray_period_does_not_join_unpunctuated_cues(read_turns):
+    texts = ["so the tide came in again and again"] * 7
+    content = build_srt(*texts, "in the u.s. too", *texts, step=3)
+    assert len(read_turns("a.srt", content)) == 15
+
+
+def test_each_label_of_a_meeting_transcript_is_a_speaker(read_turns):
+    names = ["Ann Lee", "Bo Kim | R&D - Leeds", "Ann Lee", "iPad of jo", "Price", "So Young"]
+    content = build_vtt(*(f"{name}: and I met <NAME> at [CLINIC]." for name in names))
+    expected = [(name, "and I met NAME at CLINIC.") for name in names]
+    assert [turn[:2] for turn in read_turns("a.vtt", content)] == expected
+
+
+def test_whisper_cpp_labels_are_speakers(read_turns):
+    content = build_srt("(speaker 1) Who rang?", "(speaker 0) Mum.")
+    assert [turn[0] for turn in read_turns("a.srt", content)] == ["speaker 1", "speaker 0"]

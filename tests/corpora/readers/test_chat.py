@@ -49,3 +49,18 @@ def test_line_without_a_tier_is_an_error(read_turns):
 )
 def test_codes_inside_an_utterance_are_not_words(read_turns, speech, expected):
     assert read_turns("a.cha", f"@UTF8\n@Begin\n*CHI:\t{speech}\n@End\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("speech", "expected"),
+    [
+        ("(a)bout (h)er ca(r) , I ca(n't) .", "about her car, I can't."),
+        ("+≋ ⌊3 my fro:g ⌋3 ju^mps +/?", "my frog jumps?"),
+        ('+" <go on> [x 2] now [x 2] +"/.', "go on go on now now."),
+        ("&+fr &~gaga ↫f-f↫frog@c hao3@s:zho$n (1:2.5) 0is here +!?", "fr gaga frog hao3 here?"),
+        ("‹my frog› 〔jumps〕 ‡ \x02\x01does\x02\x02 it [% x] ?", "my frog jumps, does it?"),
+        ("“0 my frog” [/] 10 frogs .", "“ my frog” 10 frogs."),
+    ],
+)
+def test_word_codes_follow_the_chat_manual(read_turns, speech, expected):
+    assert read_turns("a.cha", f"@Begin\n*CHI:\t{speech}\n@End\n")[0][1] == expected

@@ -1,8 +1,9 @@
+import pytest
 from document_builder import list_sentences
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from givenness.corpora.segmentation.markdown import mask_markdown
+from givenness.corpora.readers.markdown import mask_markdown
 
 SOURCE = """\
 ---
@@ -74,3 +75,17 @@ def test_table_of_sentences_is_prose(read_turns):
 )
 def test_masking_keeps_the_length(source):
     assert len(mask_markdown(source)) == len(source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[Ann]: Who?\n\n[Bo]: <NAME>.\n\n[Ann]: Oh.",
+        "    Ann: Who?\n\n\tBo: <NAME>.\n\n    Ann: Oh.",
+        "|Text|Speaker|Act|\n|-|-|-|\n| Who? | Ann | q |\n| <NAME>. | Bo | a |\n| Oh. | Ann |",
+    ],
+    ids=["link definitions", "indented", "table"],
+)
+def test_turns_that_resemble_markup_are_read(read_turns, source):
+    turns = [turn[:2] for turn in read_turns("a.md", source)]
+    assert turns == [("Ann", "Who?"), ("Bo", "NAME."), ("Ann", "Oh.")]

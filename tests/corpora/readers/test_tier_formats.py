@@ -56,7 +56,7 @@ def test_textgrid_tiers_merge_by_time(read_turns, build_textgrid, layout, encodi
     assert read_turns("a.TextGrid", content.encode(encoding)) == EXPECTED
 
 
-def test_annotation_tiers_are_skipped_with_a_note(read_files, read_turns, build_textgrid):
+def test_annotation_tiers_are_skipped_and_counted(read_files, read_turns, build_textgrid):
     words = [(0, 1, "i"), (1, 2, "sold"), (2.2, 3, "van"), (6, 7, "rust")]
     tiers = {
         "Ann - utterances": ANN,
@@ -66,7 +66,8 @@ def test_annotation_tiers_are_skipped_with_a_note(read_files, read_turns, build_
     }
     assert read_turns("a.TextGrid", build_textgrid(tiers)) == EXPECTED
     (text,) = read_files({"a.TextGrid": build_textgrid(tiers)})
-    assert text.notes[0].endswith("Ann - words; Ann - phones")
+    assert text.summary.choices == ["tiers: Ann - utterances; Bo", "word times: Ann - words"]
+    assert text.summary.skipped == {"tier Ann - phones": 1, "tier peaks": 1, "marks": 1}
 
 
 def test_word_tiers_give_sentences_despite_overlap(read_turns, build_textgrid):
@@ -90,7 +91,7 @@ def test_word_tiers_give_sentences_despite_overlap(read_turns, build_textgrid):
 def test_tiers_option_selects_tiers(read_turns, build_textgrid):
     content = build_textgrid({"Ann": ANN, "Bo": BO})
     assert read_turns("a.TextGrid", content, tiers=["b*"]) == EXPECTED[1:3]
-    with pytest.raises(InputError, match=r"no tier matches \['Cy'\]; it has \['Ann', 'Bo'\]"):
+    with pytest.raises(InputError, match=r"no tier matches \['Cy'\]; it has \['Ann', 'Bo', "):
         read_turns("a.TextGrid", content, tiers=["Cy"])
 
 
@@ -99,7 +100,7 @@ def test_parallel_tiers_need_a_choice(read_turns, build_textgrid):
         read_turns("a.TextGrid", build_textgrid({"Ann": ANN, "Spanish": ANN}))
 
 
-@pytest.mark.parametrize("names", [("v1_Ann", "v1_Bo"), ("v1/Ann", "v1/Bo")])
+@pytest.mark.parametrize("names", [("v1_host", "v1_guest"), ("v1/host", "v1/guest")])
 def test_speaker_files_merge_by_time(read_files, build_textgrid, names):
     files = {
         f"{name}.TextGrid": build_textgrid({"Speaker": intervals})
@@ -107,7 +108,7 @@ def test_speaker_files_merge_by_time(read_files, build_textgrid, names):
     }
     (text,) = read_files(files)
     assert text.document.id == "v1"
-    assert [s.speaker for s in text.document.sentences] == [turn[0] for turn in EXPECTED]
+    assert [s.speaker for s in text.document.sentences] == ["host", "guest", "guest", "host"]
     assert len(read_files(files, merge_files=False)) == 2
 
 
@@ -209,3 +210,74 @@ def test_tab_delimited_export_is_merged_by_time(read_turns, layout):
 def test_export_with_a_column_for_each_tier_is_an_error(read_turns):
     with pytest.raises(InputError, match="no header row has the columns text"):
         read_turns("a.txt", "Begin Time - ss.msec\tEnd Time - ss.msec\tAnn\n1.0\t2.0\tHi.\n")
+
+
+def test_mentions_take_the_times_of_a_word_tier(read_files, build_textgrid):
+    words = ["well", "known", "<unk>", "vans", "rust"]
+    tiers = {
+        "Ann": [(0, 9, "Well-known 4x4 vans [long pause] rust.")],
+        "Ann - words": [(index + 1, index + 1.5, word) for index, word in enumerate(words)],
+    }
+    for options in ({}, {"tiers": ["Ann"]}):
+        (text,) = read_files({"a.TextGrid": build_textgrid(tiers)}, **options)
+        assert text.source == "Ann: Well-known 4x4 vans [long pause] rust.\n"
+        spans = [(0, 3), (3, 4), (4, 5), (5, 7)]
+        assert [text.get_times(*span) for span in spans] == [(1, 2.5), (2.5, 4), (4, 4.5), (5, 5.5)]
+
+
+def test_echo_does_not_replace_another_speakers_word_tier(read_files, build_textgrid):
+    words = [(index, index + 1, word) for index, word in enumerate(["so", "yes", "it", "broke"])]
+    tiers = {"Ann - words": words, "Mau": [(1.2, 2, "Yes.")]}
+    (text,) = read_files({"a.TextGrid": build_textgrid(tiers)})
+    assert text.source == "Ann: so yes it broke\nMau: Yes.\n"
+
+
+def test_textgrid_follows_praats_specification(read_turns):
+    content = """File type = "ooTextFile short"\n"TextGrid" -1 9 <exists> 1 tier ! 2 "tiers"
+    "IntervalTier" "Zoë" -1 9 1 interval\n-0.5 2.5e0 "She’s sold item [2]! Why?" """
+    assert read_turns("a.TextGrid", content)[1] == ("Zoë", "Why?", -0.5, 2.5)
+    with pytest.raises(InputError, match=r"a\.TextGrid:4: .*got the end of the file"):
+        read_turns("a.TextGrid", content.replace("1 interval", "99999999999 intervals"))
+
+
+def test_short_files_that_may_alternate_by_chance_need_a_choice(read_files, build_textgrid):
+    def build_files(count):
+        return {
+            f"p1_{name}.TextGrid": build_textgrid(
+                {"text": [(n / 2 + start, n / 2 + start + 0.2, "It ran.") for n in range(count)]}
+            )
+            for name, start in [("monday", 0), ("friday", 0.25)]
+        }
+
+    with pytest.raises(InputError, match="give --merge-files or --no-merge-files"):
+        read_files(build_files(3))
+    assert len(read_files(build_files(3), merge_files=False)) == 2
+    assert len(read_files(build_files(12))) == 1
+
+
+def test_elan_skips_coded_and_translated_tiers_and_orders_subdivisions(read_files, tmp_path):
+    document = Eaf()
+    document.add_linguistic_type("part", "Symbolic_Subdivision", timealignable=False)
+    document.add_linguistic_type("item", "Symbolic_Association", timealignable=False)
+    document.add_linguistic_type(
+        "shape", param_dict={"LINGUISTIC_TYPE_ID": "shape", "CONTROLLED_VOCABULARY_REF": "shapes"}
+    )
+    document.add_tier("Head", "shape")
+    document.add_annotation("Head", 0, 500, "shake")
+    document.add_tier("B_phrase-segnum-en")
+    document.add_annotation("B_phrase-segnum-en", 1000, 4000, "1.1")
+    document.add_tier("B_phrase-gls-fr", "item", "B_phrase-segnum-en")
+    document.add_ref_annotation("B_phrase-gls-fr", "B_phrase-segnum-en", 2000, "Il pleut")
+    document.add_tier("B_word-txt-en", "part", "B_phrase-segnum-en")
+    (parent,) = document.tiers["B_phrase-segnum-en"][0]
+    document.tiers["B_word-txt-en"][1].update(
+        w3=(parent, "raining", "w2", None),
+        w1=(parent, "It", None, None),
+        w2=(parent, "is", "w1", None),
+    )
+    document.to_file(tmp_path / "file.eaf")
+    content = (tmp_path / "file.eaf").read_text()
+    (text,) = read_files({"a.eaf": content})
+    assert text.source == "B: It is raining\n"
+    with pytest.raises(InputError, match="not linked in one sequence"):
+        read_files({"a.eaf": content.replace('ANNOTATION="w1"', 'ANNOTATION="w3"')})

@@ -3,10 +3,12 @@
 import datetime
 import io
 import json
+import zipfile
 
 import docx
 import openpyxl
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 
 from givenness.errors import InputError
 
@@ -130,8 +132,8 @@ def test_exported_column_names_are_recognized(read_turns, content):
 
 def test_unrecognized_speaker_column_gives_one_note(read_files):
     texts = read_files({"a.csv": "Spk,Text\nAnn,We left.\nBo,Why?"})
-    assert [len(text.notes) for text in texts] == [1, 0]
-    assert "--columns speaker=" in texts[0].notes[0]
+    assert ["--columns speaker=" in str(text.summary) for text in texts] == [True, False]
+    assert texts[0].summary.skipped == {"column spk": 2}
 
 
 def test_diarized_chunks_are_preferred(read_turns):
@@ -157,7 +159,7 @@ def test_whisper_words_have_their_own_times(read_files):
         "call",
         "SPEAKER_00: We sold it.\nSPEAKER_01: Why?\n",
     )
-    assert [text.get_times(index, index + 1) for index in (0, 2, 4)] == [(0, 0.5), (1, 1.6), (2, 3)]
+    assert [text.get_times(index, index + 1) for index in (0, 2, 4)] == [(0, 0.5), (1, 1.5), (2, 3)]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +174,10 @@ def test_whisper_words_have_their_own_times(read_files):
                     "start": 0,
                     "end": 3,
                     "text": " We left.",
-                    "words": [{"text": "We", "start": 1, "end": 2.5}],
+                    "words": [
+                        {"text": "We", "start": 1, "end": 2},
+                        {"text": "left", "start": 2, "end": 2.5},
+                    ],
                 }
             ]
         },
@@ -252,7 +257,15 @@ def test_word_tracked_changes_are_accepted(read_turns):
         ("a.csv", 'speaker,text\nAnn,"Well\nBo,No.\n', ":2: a cell starts with a quotation mark"),
         ("a.csv", "speaker,start,text\nAnn,soon,No.\n", ":2: start must be seconds or h:mm:ss"),
         ("a.csv", "speaker,text,Text\nAnn,No.,x\n", "two columns are named 'text'"),
-        ("a.xlsx", build_xlsx([HEADER], [HEADER]), "each have a table"),
+        ("a.xlsx", build_xlsx([HEADER, *ROWS], [HEADER, *ROWS]), "choose with --sheets"),
+        ("a.csv", "speaker,text,\nAnn,Well, no.\n", ":2: the row has more cells"),
+        ("a.csv", "speaker,text,message\nAnn,Go on.,Not now.\n", "use --columns text=NAME"),
+        ("a.csv", "speaker,utterance,said\nAnn,1,Go on.\n", "use --columns text=NAME"),
+        ("a.csv", "participant,role,text\np1,host,Hi.\np1,guest,Hi.\n", "--columns speaker=NAME"),
+        ("a.csv", "id,speaker,text\n1,A,Hi.\n2,B,Hi.\n1,C,Hi.\n2,D,Hi.\n", "--columns doc=id"),
+        ("a.csv", "name,text\nAnn,Fine.\nBo,Bad.\nCy,Good.\n", "--columns speaker= if each row"),
+        ("a.csv", "time,text\n2024-05-01,Fine.\n2024-05-02,Bad.\n", "--columns start= if each row"),
+        ("a.csv", "speaker,start,text\nAnn,0,Hi.\nBo,4000,Hi.\n", "seconds or milliseconds"),
         ("a.xlsx", "Ann: No.", "not a valid .xlsx file"),
         ("a.docx", build_xlsx([HEADER]), "not a valid Word document"),
         (
@@ -268,3 +281,91 @@ def test_word_tracked_changes_are_accepted(read_turns):
 def test_invalid_table_is_an_error(read_files, name, content, message):
     with pytest.raises(InputError, match=message):
         read_files({name: content})
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        ("id,who,text\n1,A,a\n2,B,b\n2,A,c\n3,B,d\n", {}, ["a"]),
+        ("id,who,text\n1,A,a\n1,A,b\n2,B,c\n2,B,d\n3,A,e\n", {}, ["a"]),
+        ("id,who,text\n7,A,a\n7,B,b\n8,A,c\n8,B,d\n", {}, ["7", "8"]),
+        ("id,who,text\n7,A,a\n7,B,b\n8,A,c\n8,B,d\n", {"doc": ""}, ["a"]),
+        ("id,time,text\n7,2024-05-01 09:00,a\n8,2024-05-02 09:00,b\n", {}, ["7", "8"]),
+        ("id,time,text\n7,0:01,a\n8,0:04,b\n", {}, ["a"]),
+        ("name,text\nA,a\nB,b\nC,c\n", {"speaker": ""}, ["a-2", "a-3", "a-4"]),
+        ("name,text\nA,a\nB,b\nC,c\n", {"doc": ""}, ["a"]),
+    ],
+    ids=["row id", "turn id", "conversation id", "one", "survey", "cues", "answers", "turns"],
+)
+def test_rows_are_grouped_into_documents(read_files, content, columns, expected):
+    texts = read_files({"a.csv": content}, columns=columns)
+    assert [text.document.id for text in texts] == expected
+
+
+def test_numbers_are_not_the_text_and_case_does_not_split_a_speaker(read_files):
+    content = "who,text,speech\nBo,1,Go on.\nAl,2,No.\nBO,3,Do.\n"
+    assert read_files({"a.csv": content})[0].source == "Bo: Go on.\nAl: No.\nBo: Do.\n"
+
+
+def test_quotation_marks_in_tsv_are_text_unless_they_enclose_the_cell(read_files):
+    content = 'speaker\ttext\nAnn\t"Go," I said.\nBo\t"Why\nAnn\t"I\n""did""."\n'
+    assert (
+        read_files({"a.tsv": content})[0].source == 'Ann: "Go," I said.\nBo: "Why\nAnn: I "did".\n'
+    )
+
+
+def test_unread_sheets_are_counted_and_chosen_sheets_are_documents(read_files):
+    files = {"a.xlsx": build_xlsx([HEADER, *ROWS], [["Bo", "Go on."]], [HEADER, ROWS[1]])}
+    texts = read_files(files, sheets=["*"])
+    assert [text.document.id for text in texts] == ["a/Sheet1", "a/Sheet3"]
+    assert texts[0].summary.skipped == {"sheet Sheet2": 3}
+    assert read_files(files, sheets=["sheet3"])[0].source == "Bo: Why?\n"
+
+
+def test_distant_cell_is_refused_before_the_sheet_is_allocated(read_files):
+    workbook = openpyxl.Workbook()
+    workbook.active["XFD1000000"] = "x"
+    workbook.save(xlsx := io.BytesIO())
+    with zipfile.ZipFile(ods := io.BytesIO(), "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table><table:table-row table:number-rows-repeated="1000000">'
+            '<table:table-cell table:number-columns-repeated="16384" office:value-type="float"/>',
+        )
+    for name, stream in {"a.xlsx": xlsx, "a.ods": ods}.items():
+        with pytest.raises(InputError, match="up to row 1000000 and column 16384"):
+            read_files({name: stream.getvalue()})
+
+
+def test_whisperx_words_have_their_own_speakers(read_turns):
+    words = [
+        {"word": "Ready?", "start": 0, "end": 1, "speaker": "A"},
+        {"word": "In", "start": 1, "end": 2, "speaker": "B"},
+        {"word": "5."},
+    ]
+    segments = [
+        {"start": 0, "end": 3, "text": "Ready? In 5.", "speaker": "A", "words": words},
+        {"start": 4, "end": 5, "text": "Hey."},
+    ]
+    assert read_turns("a.json", json.dumps({"segments": segments})) == [
+        ("A", "Ready?", 0, 1),
+        ("B", "In 5.", 1, 3),
+        ("", "Hey.", 4, 5),
+    ]
+
+
+def test_word_hidden_text_is_not_read(read_files):
+    document = docx.Document()
+    document.styles.add_style("Secret", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    document.styles.add_style("Name", WD_STYLE_TYPE.CHARACTER).base_style = document.styles[
+        "Secret"
+    ]
+    document.styles.add_style("Aside", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    paragraph = document.add_paragraph("We met ")
+    paragraph.add_run("Jo ").font.hidden = True
+    paragraph.add_run("Smith ", "Name")
+    paragraph.add_run("P2.", "Name").font.hidden = False
+    document.add_paragraph("She lives in Leeds.", "Aside")
+    document.save(stream := io.BytesIO())
+    (text,) = read_files({"a.docx": stream.getvalue()})
+    assert (text.source, text.summary.skipped) == ("We met P2.", {"hidden text": 6})

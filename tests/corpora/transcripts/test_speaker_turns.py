@@ -22,6 +22,10 @@ NAMES = [
     ("Ann", "Second bystander"),
     ("Mum ❤️", "Bo 🌻"),
     ("@ann", "Bo Kim | Leeds"),
+    ("He Wei", "So Young"),
+    ("Ann", "Man at the back of the hall"),
+    ("Ann", "Bo Kim - Leeds City Council"),
+    ("Ann", "Note"),
 ]
 LAYOUTS = [
     "{name}: {text}\n",
@@ -221,7 +225,7 @@ def test_prose_around_an_interview_has_no_speaker(paragraphs, layout):
 
 def test_transcript_option_gives_unlabelled_paragraphs_to_the_preceding_speaker():
     source = build_article([*INTRODUCTION, *INTERVIEW, *PROSE])
-    assert "prose: 2 (--input-format transcript" in segment_text(source, "a").notes[0]
+    assert "prose: 2 (--input-format transcript" in str(segment_text(source, "a").summary)
     assert split_turns(source, transcript=True)[-2:] == [("A", text) for _, text in PROSE]
 
 
@@ -283,8 +287,42 @@ def test_listed_speakers_replace_the_inference():
         ("I sold <UNSURE>the van</UNSURE> [inaudible 00:12] today", "I sold the van today"),
         ("I sold [the ring] to (my friend) [NAME]", "I sold the ring to (my friend) NAME"),
         ("I so::ld °the° van= (.) *sighs* today", "I sold the van today"),
+        ("I met <NAME> <laughs> and XXX xxx today", "I met NAME and XXX today"),
+        ("I had [noise trouble] [loud noise] [noise fading] today", "I had noise trouble today"),
         ("I left (I laughed) ((the van))", "I left (I laughed) the van"),
     ],
 )
 def test_transcription_marks_are_removed_and_words_are_kept(speech, expected):
     assert split_turns(f"Bo: Why?\nAnn: {speech}")[1:] == [("Ann", expected)]
+
+
+def test_label_that_is_read_as_speech_is_reported():
+    text = segment_text("Ann: Hi.\nBo: Hi.\nAnn: Go.\nNote: She waves.\nBo: No.", "a")
+    assert text.summary.choices == ["not speakers (see --speakers): Note"]
+
+
+def test_remark_that_tells_people_apart_is_part_of_the_name():
+    names = ["Jo (Sales)", "Jo (Legal)", "Al (Acme) [External]", "Al (laughing)"]
+    source, _ = build_transcript("{name}: {text}\n", names[:2])
+    source += build_transcript("{name}: {text}\n", names[2:])[0]
+    assert segment_text(source, "a").list_speakers() == ["Jo (Sales)", "Jo (Legal)", "Al"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Van sale\n5m 2s\n\nAnn started transcription\n\nAnn  0:03\nWhy?\n\nCy joined the meeting"
+        "\n\nBo  0:05\nRust.\n\nAnn stopped transcription",
+        '1/3/24, 9:09 - Ann created group "Re: vans"\n1/3/24, 9:10 - Ann: Why?\n'
+        "1/3/24, 9:11 - Cy: a.jpg (file attached)\n1/3/24, 9:11 - Cy: You deleted this message\n"
+        "1/3/24, 9:12 - Bo: Rust. <This message was edited>\n1/3/24, 9:13 - Cy left",
+        "[1/3/24, 9:10:00] Ann: Why?\r\n\u200e[1/3/24, 9:11:00] Cy: \u200eimage omitted\r\n"
+        "[1/3/24, 9:12:00] Bo: Rust.",
+        "1/3/24, 9:10:00 AM: Ann: Why?\n1/3/24, 9:12:00 AM: Bo: Rust.",
+        "---\nAnn: Why?\nBo: Rust.\n---\n",
+    ],
+    ids=["Teams", "Android", "iOS", "old iOS", "rules"],
+)
+def test_only_the_turns_of_an_export_are_read(source):
+    turns = [turn for turn in split_turns(source) if turn[1] != "---"]
+    assert turns == [("Ann", "Why?"), ("Bo", "Rust.")]

@@ -2,14 +2,17 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from io import StringIO
 from itertools import chain, islice
 from math import isfinite
 from typing import Any, BinaryIO
 
+from givenness.corpora.formats.workbook import NumberedCells, read_workbook
 from givenness.corpora.input_file import InputFile
 from givenness.errors import GivennessError, InputError
 from givenness.files import MAX_FILE_BYTES, split_lines
@@ -21,6 +24,10 @@ DELIMITERS = "\t,;"
 MAX_TITLE_ROWS = 30
 EXTRA_CELLS = ""  # The key for the cells of a row that lie past the last column of the header.
 NAME_PART = re.compile(r"[^\W_]+")
+# TSV needs no quoting, so a quotation mark is text unless it encloses a whole cell.
+TAB_CELL = re.compile(
+    r'(?<![^\t\n]) *(?:"(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n])|("[^\t\n]*))'
+)
 OUTPUT_DELIMITERS = {"tsv": "\t", "csv": ","}
 TABLE_FORMATS = (*OUTPUT_DELIMITERS, "xlsx")
 FORMULA_PREFIXES = ("=", "+", "-", "@")
@@ -29,7 +36,6 @@ MAX_WORKBOOK_ROWS, MAX_WORKBOOK_CELL_LENGTH = 1_048_576, 32_767
 type Values = Sequence[object]
 type Row = dict[str, str]
 type HeaderTest = Callable[[list[str]], bool]
-type NumberedCells = tuple[int, list[str]]
 
 csv.field_size_limit(MAX_FILE_BYTES)  # The default is shorter than a document in one cell.
 
@@ -38,6 +44,7 @@ csv.field_size_limit(MAX_FILE_BYTES)  # The default is shorter than a document i
 class Sheet:
     columns: list[str]
     rows: list[tuple[int, Row]]  # With the number of the first line or the row.
+    title: str = ""  # The text above the header.
 
 
 def normalize_column_name(name: str) -> str:
@@ -51,55 +58,67 @@ def read_sheet(
     *,
     replace_invalid_bytes: bool = False,
 ) -> Sheet:
-    """Read the table of `file`. Cells are stripped, and empty rows are dropped.
+    """Read the one table of `file`. Cells are stripped, and empty rows are dropped.
 
     The header is the first row that has the `required` columns, or that satisfies `is_header`.
     """
     is_header = is_header or (lambda names: len(names) > 1 and set(required) <= set(names))
+    if not (sheets := read_sheets(file, is_header, replace_invalid_bytes)):
+        raise InputError(file.origin, None, f"no header row has the columns {', '.join(required)}")
+    if len(sheets) > 1:
+        cause = f"the sheets {list(sheets)} each have a table; save them as separate files"
+        raise InputError(file.origin, None, cause)
+    return sheets.popitem()[1]
+
+
+def read_sheets(
+    file: InputFile, is_header: HeaderTest, replace_invalid_bytes: bool = False
+) -> dict[str, Sheet]:
+    """Return the sheets that have a header, by name. That of a text file has the name ""."""
     if file.suffix in WORKBOOK_SUFFIXES:
-        sheets = [(name, build_sheet(rows, is_header)) for name, rows in _read_workbook(file)]
-        tables = {name: sheet for name, sheet in sheets if sheet}
-        if len(tables) > 1:
-            cause = f"the sheets {list(tables)} each have a table; save them as separate files"
-            raise InputError(file.origin, None, cause)
-        sheet = next(iter(tables.values()), None)
+        sheets = {name: _build_sheet(rows, is_header) for name, rows in read_workbook(file).items()}
     else:
         text = (
             file.decode_leniently(file.read_bytes()) if replace_invalid_bytes else file.read_text()
         )
-        sheet = _parse_delimited(text, is_header, file)
-    if sheet is None:
-        raise InputError(file.origin, None, f"no header row has the columns {', '.join(required)}")
-    if duplicates := [name for name in sheet.columns if name and sheet.columns.count(name) > 1]:
-        raise InputError(file.origin, None, f"two columns are named '{duplicates[0]}'; rename one")
-    return sheet
+        sheets = {"": _build_sheet(_parse_delimited(split_lines(text), is_header, file), is_header)}
+    for sheet in filter(None, sheets.values()):
+        if repeated := [
+            name for name, count in Counter(sheet.columns).items() if name and count > 1
+        ]:
+            raise InputError(
+                file.origin, None, f"two columns are named '{repeated[0]}'; rename one"
+            )
+    return {name: sheet for name, sheet in sheets.items() if sheet}
 
 
 def has_header(file: InputFile, opening: str, is_header: HeaderTest) -> bool:
     """Return whether `file`, which starts with `opening`, has a row that satisfies `is_header`."""
     if file.suffix in WORKBOOK_SUFFIXES:
-        return any(
-            build_sheet(rows[:MAX_TITLE_ROWS], is_header) for _, rows in _read_workbook(file)
-        )
+        sheets = read_workbook(file).values()
+        return any(_build_sheet(rows[:MAX_TITLE_ROWS], is_header) for rows in sheets)
     return _find_header_line(split_lines(opening), is_header) is not None
 
 
-def build_sheet(rows: Iterable[NumberedCells], is_header: HeaderTest) -> Sheet | None:
+def _build_sheet(rows: Iterable[NumberedCells], is_header: HeaderTest) -> Sheet | None:
     """Build a sheet from the `rows` after the first that satisfies `is_header`, if any does."""
-    rows = iter(rows)
+    rows, titles = iter(rows), []
     for _, cells in islice(rows, MAX_TITLE_ROWS):
         if is_header(columns := list(map(normalize_column_name, cells))):
             break
+        titles += cells
     else:
         return None
-    sheet, width = Sheet(columns, []), len(columns)
+    while not columns[-1]:
+        columns.pop()
+    sheet, width = Sheet(columns, [], " ".join(titles)), len(columns)
     empty_row = dict.fromkeys([*columns, EXTRA_CELLS], "")
     for line, cells in rows:
         cells = list(map(str.strip, cells))
         if any(cells):
             row = empty_row.copy()  # A copy has its final size, so filling it never rehashes.
             row.update(zip(columns, cells, strict=False))
-            row[EXTRA_CELLS] = "".join(cells[width:])
+            row[EXTRA_CELLS] = " ".join(cells[width:]).strip()
             sheet.rows.append((line, row))
     return sheet
 
@@ -108,73 +127,36 @@ def _find_header_line(lines: list[str], is_header: HeaderTest) -> tuple[int, str
     """Return the index of the header line, and its delimiter."""
     for index, line in enumerate(lines[:MAX_TITLE_ROWS]):
         for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-            cells = next(
-                csv.reader([line[: 2**14]], delimiter=delimiter, skipinitialspace=True), []
-            )
-            if is_header(list(map(normalize_column_name, cells))):
+            reader = csv.reader([line[: 2**14]], delimiter=delimiter, skipinitialspace=True)
+            if is_header(list(map(normalize_column_name, next(reader, [])))):
                 return index, delimiter
     return None
 
 
-def _parse_delimited(text: str, is_header: HeaderTest, file: InputFile) -> Sheet | None:
-    lines = split_lines(text)
-    if not (header := _find_header_line(lines, is_header)):
-        return None
-    index, delimiter = header
-    try:
-        return build_sheet(_parse_quoted(lines, index, delimiter, file), is_header)
-    except InputError:
-        # Many programs write tab-separated text without quoting, so each line is one row.
-        rows = [(n, line.split("\t")) for n, line in enumerate(lines[index:], index + 1) if line]
-        if delimiter != "\t" or any(2 * len(cells) <= len(rows[0][1]) for _, cells in rows):
-            raise
-        return build_sheet(rows, is_header)
-
-
-def _parse_quoted(
-    lines: list[str], header_index: int, delimiter: str, file: InputFile
+def _parse_delimited(
+    lines: list[str], is_header: HeaderTest, file: InputFile
 ) -> Iterator[NumberedCells]:
-    stream = (line.rstrip(" ") + "\n" for line in lines[header_index:])
-    reader = csv.reader(stream, delimiter=delimiter, strict=True, skipinitialspace=True)
-    line, delimiter_count = header_index + 1, max(1, lines[header_index].count(delimiter))
+    if not (header := _find_header_line(lines, is_header)):
+        return
+    index, delimiter = header
+    yield from ((number, [title]) for number, title in enumerate(lines[:index], 1))
+    text = "\n".join(line.rstrip(" ") for line in lines[index:])
+    if delimiter == "\t":
+        text = TAB_CELL.sub(lambda m: f'"{m[1].replace('"', '""')}"' if m[1] else m[0], text)
+    reader = csv.reader(StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
+    line = index + 1
     try:
         for cells in reader:
-            next_line = header_index + reader.line_num + 1
             # Two stray quotes are valid CSV, but make one cell of all the rows between them.
-            if next_line > line + 1 and (delimiter == "\t" or delimiter_count > 9):
+            if (next_line := index + reader.line_num + 1) > line + 1 and len(cells) > 9:
                 row_lines = lines[line - 1 : next_line - 1]
-                if all(row_line.count(delimiter) >= delimiter_count for row_line in row_lines):
+                if all(row_line.count(delimiter) >= len(cells) - 1 for row_line in row_lines):
                     raise csv.Error
             yield line, cells
             line = next_line
     except csv.Error:
         cause = 'a cell starts with a quotation mark (") that does not close at its end'
         raise InputError(file.origin, line, cause) from None
-
-
-@lru_cache(maxsize=1)  # Format detection and the reader both need it.
-def _read_workbook(file: InputFile) -> list[tuple[str, list[NumberedCells]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        workbook = CalamineWorkbook.from_filelike(file.read_archive())
-        sheets = [
-            workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in workbook.sheet_names
-        ]
-    except CalamineError as error:
-        raise InputError(file.origin, None, f"cannot read the workbook: {error}") from None
-    return [
-        (sheet.name, [(n, list(map(_format_cell, row))) for n, row in enumerate(rows, 1)])
-        for sheet in sheets
-        for rows in [sheet.to_python(skip_empty_area=False)]
-    ]
-
-
-def _format_cell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def write_table(header: Values, rows: Iterable[Values], stream: BinaryIO, format_name: str) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice, pairwise
 from statistics import median
 from typing import Any
@@ -10,12 +9,16 @@ from typing import Any
 from givenness.corpora.formats.spreadsheet import Row, normalize_column_name
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
 from givenness.corpora.transcripts.turn_tables import (
     build_row_records,
     build_utterances,
+    choose_columns,
     find_columns,
+    order_utterances,
 )
+from givenness.corpora.transcripts.word_times import split_at_speakers
 from givenness.errors import InputError
 
 WHISPER_KEYS = ("segments", "transcription", "speakers", "chunks")
@@ -42,7 +45,7 @@ def parse_json(text: str, file: InputFile, line: int | None = None) -> Any:
 def build_json_records(
     file: InputFile, items: Iterable[Item], options: InputOptions
 ) -> Iterator[Record | InputError]:
-    """Read `items` as the turns of a transcript if they look so; else stream a document each."""
+    """Read `items` as turns if `_are_turns` is true, and otherwise yield a document for each."""
     items = iter(items)
     sample = list(islice(items, 2))
     keys = [normalize_column_name(key) for _, v in sample if isinstance(v, dict) for key in v]
@@ -50,7 +53,9 @@ def build_json_records(
         sample += islice(items, SAMPLE_SIZE)
     if _are_turns([value for _, value in sample if isinstance(value, dict)], options):
         rows = _build_rows(file, chain(sample, items), options)
-        yield from build_row_records(file, rows, _find_json_columns(rows, options))
+        yield from build_row_records(
+            file, rows, options.columns, are_turns=options.format == "turns"
+        )
         return
     for line, value in chain(sample, items):
         try:
@@ -75,20 +80,22 @@ def build_json_record(
         if isinstance(turns, list) and turns and isinstance(turns[0], dict):
             if key == "speakers" and "text" not in turns[0]:
                 continue  # A list of people, not insanely-fast-whisper's diarized chunks.
-            rows = _build_rows(file, [(line or 1, turn) for turn in turns], options)
-            utterances = build_utterances(file, rows, _find_json_columns(rows, options))
-            for utterance in utterances:
+            rows, summary = (
+                _build_rows(file, [(line or 1, t) for t in turns], options),
+                InputSummary(),
+            )
+            columns = choose_columns(file, rows, options.columns, summary)
+            utterances = []
+            for turn, utterance in zip(
+                turns, build_utterances(file, rows, columns, summary), strict=True
+            ):
                 # Whisper writes sounds as captions do. A speaker's brackets may be overlap.
                 utterance.is_caption = key in WHISPER_KEYS and not utterance.speaker
-            words = {(t.get("start"), t.get("text")): t["words"] for t in turns if _has_words(t)}
-            utterances = [
-                part
-                for utterance in utterances
-                for part in _split_words(
-                    utterance, words.get((utterance.start_time, utterance.text))
-                )
-            ]
-            return Record(doc, "turns", utterances, file.origin, line)
+                words = _list_words(turn.get("words"), "times: milliseconds" in summary.choices)
+                utterances += split_at_speakers(utterance, words) if words else [utterance]
+            return Record(
+                doc, "turns", order_utterances(utterances), file.origin, line, summary=summary
+            )
     if not isinstance(text := value.get(options.columns.get("text", "text")), str):
         raise InputError(file.origin, line, f"{EXPECTED_OBJECT}; other JSON is not supported")
     return Record(doc, "text", text, file.origin, line)
@@ -156,32 +163,15 @@ def _flatten_object(value: dict[str, Any]) -> Row:
     }
 
 
-def _has_words(segment: dict[str, Any]) -> bool:
-    match segment:
-        case {"start": int() | float(), "text": str(), "words": list()}:
-            return True
-    return False
-
-
-def _split_words(utterance: Utterance, words: list[Any] | None) -> list[Utterance]:
-    """Split a segment at its timed `words`, so that a mention gets the times of its own words."""
-    text, position = utterance.text, 0
-    starts: list[int] = []
-    parts: list[Utterance] = []
-    for word in words or []:
+def _list_words(words: Any, are_milliseconds: bool) -> list[Utterance]:
+    """Return the timed words of a segment. WhisperX gives each its own speaker."""
+    utterances, scale = [], 1000 if are_milliseconds else 1
+    for word in words if isinstance(words, list) else []:
         match word:
-            case {"start": int() | float() as start, "end": int() | float() as end}:
-                form = str(word.get("word") or word.get("text") or "").strip()
-                if not form or (index := text.find(form, position)) < 0:
-                    continue
-                position = index + len(form)
-                if not parts:
-                    starts.append(0)
-                    parts.append(replace(utterance, start_time=start))
-                elif text[index - 1 : index].isspace():
-                    starts.append(index)
-                    parts.append(replace(utterance, start_time=start, is_continuation=True))
-                parts[-1].end_time = end
-    for part, (start, end) in zip(parts, pairwise([*starts, len(text)]), strict=True):
-        part.text = text[start:end]
-    return parts or [utterance]
+            case {"start": int() | float() as start, "end": int() | float() as end} if (
+                0 <= start <= end < 1e15
+            ):
+                text, speaker = word.get("word") or word.get("text"), word.get("speaker")
+                name = "" if speaker is None else str(speaker)
+                utterances.append(Utterance(str(text or ""), name, start / scale, end / scale))
+    return utterances

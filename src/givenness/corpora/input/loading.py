@@ -102,7 +102,8 @@ def read_file_records(
 
 def _read_file(file: InputFile, options: InputOptions) -> Iterator[Record | InputError]:
     try:
-        for record in read_file_records(file, detect_format(file, options.format), options):
+        format_name = detect_format(file, options.format)
+        for record in read_file_records(file, format_name, options):
             try:
                 if isinstance(record, InputError):
                     raise record
@@ -110,6 +111,7 @@ def _read_file(file: InputFile, options: InputOptions) -> Iterator[Record | Inpu
                     raise record.build_error(
                         "--mentions given needs CoNLL-U with `Entity=` brackets, or a label table"
                     )
+                record.summary.name, record.summary.format = file.doc, format_name
                 yield validate_record(record)
             except InputError as error:
                 yield _add_encoding_advice(error)

@@ -18,6 +18,7 @@ class InputOptions:
     columns: Mapping[str, str] = field(default_factory=dict)  # By one of `COLUMN_ROLES`.
     merge_files: bool | None = None  # Merge one file a speaker by time; None tests the times.
     check_language: bool = True
+    sheets: Sequence[str] = ()  # Names or glob patterns, for a workbook with several tables.
 
     @property
     def transcript(self) -> bool | None:

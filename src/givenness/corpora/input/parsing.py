@@ -7,6 +7,7 @@ from givenness.corpora.input.detection import load_reader
 from givenness.corpora.input.language import detect_foreign_language
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.plain_text import segment_text
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
 from givenness.corpora.source_text import SourceText, detokenize_document
 from givenness.corpora.transcripts.utterances import segment_utterances
@@ -68,9 +69,9 @@ def parse_record(record: Record, options: InputOptions = DEFAULT_OPTIONS) -> Sou
             f"the text is not English (detected '{language}'); to label it anyway, use "
             "--no-language-check, or check_language=False"
         )
-    text.notes += record.notes
-    if speakers and not (text.block or isinstance(record.content, Document)):
-        text.notes.append(f"speakers: {'; '.join(speakers)}")
+    text.summary.update(record.summary)
+    token_count = len(text.document.words)
+    text.summary.update(InputSummary(record.doc, record.format, 1, token_count, speakers))
     return text
 
 

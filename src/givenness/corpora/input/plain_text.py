@@ -1,10 +1,11 @@
 """Segment plain text, which may be prose or a transcript."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-from givenness.corpora.segmentation.line_wrapping import SENTENCE_PUNCTUATION, Line, find_lines
+from givenness.corpora.input_summary import InputSummary
+from givenness.corpora.segmentation.line_wrapping import Line, find_lines, has_punctuation
 from givenness.corpora.segmentation.masking import (
     MASK,
     blank_spans,
@@ -15,13 +16,16 @@ from givenness.corpora.segmentation.passages import Passage, segment_passages
 from givenness.corpora.source_text import Cue, SourceText
 from givenness.corpora.transcripts.line_numbers import find_line_numbers
 from givenness.corpora.transcripts.narration import find_narration
+from givenness.corpora.transcripts.notices import find_notices
 from givenness.corpora.transcripts.speaker_turns import find_turn_headers
 from givenness.corpora.transcripts.timestamps import BARE_TIME, parse_timestamp
-from givenness.corpora.transcripts.transcription_marks import mask_transcription_marks
-from givenness.corpora.transcripts.turn_headers import TurnHeader, match_prefix
+from givenness.corpora.transcripts.transcription_marks import CLOSING_TAG, mask_transcription_marks
+from givenness.corpora.transcripts.turn_headers import MASKED_SPACE, TurnHeader, match_prefix
 from givenness.corpora.transcripts.utterances import continues_sentence
 
 MIN_TIMED_LINE_SHARE = 1 / 3  # For a transcript that has timestamps but no speakers.
+
+type TableTurns = dict[int, tuple[str, str]]  # The speaker and timestamp, by a line's offset.
 
 
 @dataclass(slots=True)
@@ -32,6 +36,7 @@ class _Layout:
     lines: list[Line]
     raw_lines: list[str]  # With their original length and whitespace.
     headers: dict[int, TurnHeader]
+    summary: InputSummary = field(default_factory=InputSummary)
     is_numbered: bool = False
 
 
@@ -41,21 +46,31 @@ def segment_text(
     transcript: bool | None = None,
     speakers: Collection[str] = (),
     masked: str | None = None,
+    table_turns: TableTurns | None = None,
 ) -> SourceText:
     """Split `source` into words and sentences, leaving out speaker labels, times and markup.
 
     `transcript` says whether `source` has speaker labels; None infers it. `speakers` lists the
-    labels. `masked` is `source` with the markup of its format already masked.
+    labels. `masked` is `source` with the markup of its format already masked, and
+    `table_turns` has the labels that were masked with it.
     """
-    masked = mask_emphasis(mask_front_matter(source) if masked is None else masked)
+    summary = InputSummary()
+    body = mask_front_matter(source) if masked is None else masked
+    summary.add_skipped(
+        "front matter" if masked is None else "markup", source, body.replace(MASK, "")
+    )
+    masked = mask_emphasis(body)
     if transcript is False:
-        return segment_passages(doc, source, masked, _group_paragraphs(find_lines(masked)))
-    layout = _infer_layout(masked, bool(transcript), speakers)
+        layout = _Layout(masked, find_lines(masked), [], {})
+    else:
+        layout = _infer_layout(masked, bool(transcript), speakers, table_turns or {})
     prefixes = [match_prefix(line) for line in layout.raw_lines]
     timed_count = sum(bool(prefix["time"]) for prefix in prefixes)
     is_timed = timed_count >= max(2, MIN_TIMED_LINE_SHARE * len(prefixes))
     if not layout.headers and not is_timed:
-        return segment_passages(doc, source, masked, _group_paragraphs(layout.lines))
+        text = segment_passages(doc, source, masked, _group_paragraphs(layout.lines))
+        text.summary = summary
+        return text
     label_spans, timestamps = [], []
     for index, (line, prefix) in enumerate(zip(layout.lines, prefixes, strict=True)):
         header = layout.headers.get(index)
@@ -65,47 +80,55 @@ def segment_text(
         label_length = header.end if header else prefix.end() if time else 0
         label_spans.append((line.start, line.start + label_length))
         timestamps.append(header.timestamp if header else time)
-    speech = mask_transcription_marks(blank_spans(layout.text, label_spans))
+    body = blank_spans(layout.text, label_spans)
+    turns = blank_spans(body, find_notices(source, layout.lines, layout.headers, timestamps))
+    speech = mask_transcription_marks(turns, set(CLOSING_TAG.findall(turns)))
+    summary.update(layout.summary)
+    summary.add_skipped("notices", body, turns)
+    summary.add_skipped("marks", turns.replace(MASK, ""), speech.replace(MASK, ""))
     may_be_article = not (transcript or layout.is_numbered or any(timestamps))
     narration = find_narration(layout.lines, layout.headers) if may_be_article else []
-    passages = _group_turns(layout, speech, timestamps, set(narration))
-    text = segment_passages(doc, source, speech, passages, _build_cues(layout, timestamps))
-    if narration:
-        text.notes.append(
-            f"unlabelled paragraphs read as an article's prose: {len(narration)} "
+    if table_turns and len(table_turns) >= len(layout.headers):
+        narration = [index for index in range(len(layout.lines)) if index not in layout.headers]
+    elif narration:
+        summary.choices.append(
+            f"paragraphs of an article's prose: {len(narration)} "
             "(--input-format transcript gives them to the preceding speaker)"
         )
+    passages = _group_turns(layout, speech, timestamps, set(narration))
+    text = segment_passages(doc, source, speech, passages, _build_cues(layout, timestamps))
+    text.summary = summary
     return text
 
 
-def _infer_layout(text: str, is_transcript: bool, speakers: Collection[str]) -> _Layout:
+def _infer_layout(
+    text: str, is_transcript: bool, speakers: Collection[str], table_turns: TableTurns
+) -> _Layout:
     """Try the text with and without its line numbers, and keep the reading with more turns."""
     layout = _find_headers(text, is_transcript, speakers)
+    for index, line in enumerate(layout.lines):
+        if line.start in table_turns:
+            speaker, timestamp = table_turns[line.start]
+            layout.headers[index] = TurnHeader(index, "tab", speaker, 0, True, timestamp)
     if number_spans := find_line_numbers(text):
         numbered = _find_headers(blank_spans(text, number_spans), is_transcript, speakers)
         names = [header.name for header in numbered.headers.values()]
         is_list = len(set(names)) == len(names) and text[number_spans[0][1] - 1] in ".)"
         # `12<tab>Ann<tab>…` also parses as a turn of the speaker `12`.
-        named_count = sum(not h.name.rstrip(".)").isdecimal() for h in layout.headers.values())
-        if (
-            len(names) > named_count
-            and len(names) >= len(layout.headers)
-            and (speakers or not is_list)
-        ):
+        named_count = sum(not h.name[:1].isdecimal() for h in layout.headers.values())
+        if len(names) >= max(named_count + 1, len(layout.headers)) and (speakers or not is_list):
             numbered.is_numbered = True
             return numbered
     return layout
 
 
 def _find_headers(text: str, is_transcript: bool, speakers: Collection[str]) -> _Layout:
-    lines = find_lines(text)
-    spaced = text.translate({ord(MASK): " ", 0xA0: " "}) if not text.isascii() else text
+    lines, summary = find_lines(text), InputSummary()
+    spaced = text.translate({ord(MASK): MASKED_SPACE, 0xA0: " "}) if not text.isascii() else text
     raw_lines = [spaced[line.start : line.end] for line in lines]
     continuations = [line.is_continuation for line in lines]
-    headers = find_turn_headers(
-        raw_lines, continuations, speakers=speakers, is_transcript=is_transcript
-    )
-    return _Layout(text, lines, raw_lines, headers)
+    headers = find_turn_headers(raw_lines, continuations, summary, speakers, is_transcript)
+    return _Layout(text, lines, raw_lines, headers, summary)
 
 
 def _group_paragraphs(lines: list[Line]) -> list[Passage]:
@@ -122,7 +145,7 @@ def _group_turns(
     layout: _Layout, speech: str, timestamps: list[str], narration: set[int]
 ) -> list[Passage]:
     """Group the lines into passages. A turn lasts until the next header or line of `narration`."""
-    is_punctuated = bool(SENTENCE_PUNCTUATION.search(speech))
+    is_punctuated = has_punctuation(speech)
     passages: list[Passage] = []
     speaker, previous_text, follows_timestamp = "", "", False
     for index, line in enumerate(layout.lines):

@@ -5,23 +5,40 @@ from collections.abc import Iterator
 
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
-from givenness.corpora.transcripts.tiers import match_tier_names
+from givenness.corpora.transcripts.tiers import match_names
 from givenness.errors import InputError
 from givenness.files import split_lines
 
 SUFFIXES = (".cha",)
 OPENING = re.compile(r"\s*@(?:UTF8|Begin)\s")
-MAIN_TIER = re.compile(r"\*[^\s:]+:")
-# Events such as `&=laughs`, unintelligible or untranscribed speech, linkers, interposed words.
-NON_WORD = re.compile(r"(?<!\S)(?:&=\S+|&?\*\S+|xxx|yyy|www|\+[\"^<,+≈≋])(?!\S)")
-# The library takes these for words: `&{l=laughs … &}l=laughs`, and symbols for prosody.
-VOICE_MARK = re.compile(r"&[{}][ln]=\S+|∙h+|[↗↘→⇗⇘∆∇☺⁎⁇∬∮▁▔◉§∞≡≈≋]|(?<!\S)#+(?!\S)")
-INTERPOSED_WORD = re.compile(r"&\*([^\s:]+):(\S+)")  # Another speaker's, as in `&*MOT:mhm`.
-TIME_MARK = re.compile(r"\x15[^\x15]*?(\d+)_(\d+)\x15")
-TERMINATOR = re.compile(r"\+[\"/!.]*([.?])")
-WORD_JOINER = re.compile(r"(?<=\w)[+_](?=\w)")
-SPACE_BEFORE_PUNCTUATION = re.compile(r"\s+(?=[,.?!](?:\s|$))")
+LINE_START = re.compile(r"\*(?P<speaker>[^\s:]+):|%(?P<tier>[^\s:]*)|@|\s|$")
+TIME_MARK = re.compile(r"\x15[^\x15]{0,200}?(\d{1,12})_(\d{1,12})-?\x15")
+INTERPOSED_WORD = re.compile(r"&\*([^\s:]+):([^\s>]+)")  # Another speaker's, as in `&*MOT:mhm`.
+REPETITION = re.compile(r"(<[^<>]+>|(?<!\S)[^\s\]]++) \[x (\d\d?)\]")
+# The CHAT manual's codes, each with its replacement, in the order in which they apply.
+CODES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\x15[^\x15]*\x15|\[[^][]*\]|\([\d:.]+\)", " "),  # Time marks, annotations and pauses.
+        (r"&[=*{}][^\s>]*|∙h+\b", " "),  # Events, and inhalation.
+        (r"↫[^↫]*↫|[⌈⌉⌊⌋]\d?|[\x01-\x08]", ""),  # Stutter, overlap, underline.
+        (r"[⁇§⁎°∆∇∬∮▁▔◉☺♋Ϋ⁑↑↓↻≠∙∾⤆⤇Ἡˈˌ‹›〔〕()]", ""),  # Prosody, groups and shortenings.
+        (
+            r"(?<!\S)\+[\"/!.]*([.?])(?!\S)|(?<!\S)\+[\"^<,+≈≋](?!\S)",
+            r"\1",
+        ),  # Terminators, linkers.
+        (r"(?<=\w)(?:@[\w:+&$]+|\$[\w:]+|[:^~]+)|&[-+~]?(?=\w)", ""),  # Word markers and affixes.
+        (r"[<>←→↖↗↘↙⇗⇘∞≡≈≋]|(?<=\w)[+_](?=\w)", " "),
+        (
+            r"(?<![^\s“])(?:0(?:[^\W\d][\w'-]*)?|xxx|yyy|www|#+)(?![\w'-])",
+            "",
+        ),  # Not spoken, or lost.
+        (r"[‡„]", ","),
+        (r"(?<!\s)\s+(?=[,;:.?!](?:\s|$))", ""),
+    ]
+]
 
 
 def recognize(file: InputFile, opening: str) -> bool:
@@ -29,36 +46,40 @@ def recognize(file: InputFile, opening: str) -> bool:
 
 
 def read_records(file: InputFile, options: InputOptions) -> Iterator[Record]:
-    from rustling.chat import CHAT
-
-    lines = split_lines(file.read_text())
-    for number, line in enumerate(lines, 1):  # The library skips such a line silently.
-        if line[:1].strip() and not (line[0] in "@%" or MAIN_TIER.match(line)):
+    entries: list[tuple[re.Match[str], list[str]]] = []
+    for number, line in enumerate(split_lines(file.read_text()), 1):
+        if not (start := LINE_START.match(line)):
             cause = "a CHAT line must start with @, %, a speaker such as *CHI:, or a tab"
             raise InputError(file.origin, number, cause)
-    source = VOICE_MARK.sub("", "\n".join(lines))
-    chat = CHAT.from_strs([source], None, False, False, mor_tier=None, gra_tier=None)
-    utterances = []
-    for item in chat.utterances():
-        if not item.participant:
-            continue
-        main_tier = (item.tiers or {})[item.participant]
-        # `item.time_marks` has only the first of an utterance's marks.
-        marks = [int(time) / 1000 for mark in TIME_MARK.findall(main_tier) for time in mark]
-        start, end = (marks[0], marks[-1]) if marks else (None, None)
-        turns = [(item.participant, item.audible or ""), *INTERPOSED_WORD.findall(main_tier)]
-        for speaker, speech in turns:
-            if text := _clean_speech(speech):
-                utterances.append(Utterance(text, speaker, start, end, is_continuation=False))
+        if start[0].strip() or not entries:
+            entries.append((start, []))
+        entries[-1][1].append(line[start.end() :])
+    summary, utterances = InputSummary(), []
+    for start, lines in entries:
+        content = " ".join(" ".join(lines).split())
+        if start["tier"]:
+            summary.add_skipped("dependent tiers", content)
+        elif start["speaker"]:
+            parts = _parse_main_tier(start["speaker"], content)
+            kept_text = " ".join(part.text for part in parts)
+            summary.add_skipped("CHAT codes", TIME_MARK.sub("", content), kept_text)
+            utterances += [part for part in parts if any(map(str.isalnum, part.text))]
     if options.tiers:
-        speakers = list(dict.fromkeys(utterance.speaker for utterance in utterances))
-        selected = match_tier_names(file, speakers, options.tiers)
+        selected = match_names(file, "tier", [u.speaker for u in utterances], options.tiers)
+        for utterance in utterances:
+            if utterance.speaker not in selected:
+                summary.add_skipped(f"tier {utterance.speaker}", utterance.text)
         utterances = [utterance for utterance in utterances if utterance.speaker in selected]
-    yield Record(file.doc, "chat", utterances, file.origin)
+    yield Record(file.doc, "chat", utterances, file.origin, summary=summary)
 
 
-def _clean_speech(text: str) -> str:
-    """Remove the CHAT codes that the library keeps. Return "" if no word is left."""
-    text = WORD_JOINER.sub(" ", TERMINATOR.sub(r"\1", NON_WORD.sub("", text)))
-    text = SPACE_BEFORE_PUNCTUATION.sub("", text.replace("‡", ",").replace("„", ","))
-    return text if any(map(str.isalnum, text)) else ""
+def _parse_main_tier(speaker: str, content: str) -> list[Utterance]:
+    marks = [int(time) / 1000 for mark in TIME_MARK.findall(content) for time in mark]
+    start, end = (marks[0], marks[-1]) if marks else (None, None)
+    content = REPETITION.sub(lambda match: f"{match[1]} " * int(match[2]), content)
+    utterances = []
+    for name, text in [(speaker, content), *INTERPOSED_WORD.findall(content)]:
+        for pattern, replacement in CODES:
+            text = pattern.sub(replacement, text)
+        utterances.append(Utterance(text, name, start, end, is_continuation=False))
+    return utterances

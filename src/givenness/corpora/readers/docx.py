@@ -1,29 +1,41 @@
-"""Word documents: the paragraphs and tables of the body, with tracked changes accepted."""
+"""Word documents: the visible paragraphs and tables of the body, with tracked changes accepted."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
+from zipfile import BadZipFile
 
-from givenness.corpora.formats.spreadsheet import NumberedCells, Row, normalize_column_name
+from givenness.corpora.formats.spreadsheet import normalize_column_name
+from givenness.corpora.formats.workbook import NumberedCells
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record
 from givenness.corpora.segmentation.line_wrapping import SENTENCE_PUNCTUATION
-from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
+from givenness.corpora.transcripts.turn_tables import Rows, build_row_records, find_columns
 from givenness.errors import InputError
 
 SUFFIXES = (".docx",)
-# `Paragraph.text` omits runs inside insertions and content controls, which would lose words.
-RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
 BLOCKS = ".//*[self::w:p or self::w:tr][not(ancestor::w:tr or ancestor::w:p)]"
+OTHER_PARTS = ("footnotes", "endnotes", "comments", "header", "footer")
+VANISH = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]"
 
 
 def read_records(file: InputFile, options: InputOptions) -> Iterator[Record]:
     from docx import Document
+    from docx.oxml import parse_xml
     from lxml.etree import XMLSyntaxError
 
+    summary = InputSummary()
     try:
-        body = Document(file.read_archive()).element.body
-    except (KeyError, ValueError, XMLSyntaxError) as error:
+        document = Document(file.read_archive())
+        body = document.element.body
+        _remove_unread_runs(body, document.styles.element, summary)
+        for relation in document.part.rels.values():
+            if (kind := relation.reltype.rpartition("/")[2]) in OTHER_PARTS:
+                for paragraph in parse_xml(relation.target_part.blob).iter("{*}p"):
+                    summary.add_skipped(kind, _read_paragraph(paragraph))
+    except (KeyError, ValueError, AttributeError, XMLSyntaxError, BadZipFile, zlib.error) as error:
         raise InputError(file.origin, None, f"not a valid Word document: {error}") from None
     for page_break in body.xpath(".//w:br[@w:type]"):  # `Run.text` would join the words around it.
         page_break.attrib.clear()
@@ -34,10 +46,36 @@ def read_records(file: InputFile, options: InputOptions) -> Iterator[Record]:
         columns = find_columns(names, options.columns)
         is_header = {*columns.values()} <= {*names} and {"speaker", "start"} & {*columns}
         if is_header and "text" in columns and _is_mostly_table(rows[index:]):
-            yield from build_row_records(file, _build_rows(rows, index, columns["text"]), columns)
+            table = _build_rows(rows, index, columns["text"], summary)
+            yield from build_row_records(file, table, options.columns, summary)
             return
     paragraphs = ["\t".join(cells) for _, cells in rows]
-    yield Record(file.doc, "docx", "\n\n".join(paragraphs), file.origin)
+    yield Record(file.doc, "docx", "\n\n".join(paragraphs), file.origin, summary=summary)
+
+
+def _remove_unread_runs(body: Any, styles: Any, summary: InputSummary) -> None:
+    """Remove deletions, text boxes, and text that is hidden directly or by its style."""
+    hidden = set(styles.xpath(f"w:style[{VANISH}]/@w:styleId"))
+    heirs = styles.xpath("w:style[w:basedOn and not(w:rPr/w:vanish)]")
+    while found := {s.styleId for s in heirs if s.basedOn_val in hidden} - hidden:
+        hidden |= found
+    styled_runs = [
+        run
+        for style in body.xpath(".//w:rStyle | .//w:pStyle")
+        if style.val in hidden
+        for run in style.getparent().getparent().iter("{*}r")
+        if not run.findall("{*}rPr/{*}vanish")
+    ]
+    for reason, runs in {
+        "tracked deletions": body.xpath(".//w:del//w:r | .//w:moveFrom//w:r"),
+        "hidden text": body.xpath(f".//w:r[{VANISH}]") + styled_runs,
+        "text boxes": body.xpath(".//w:txbxContent//w:r"),
+    }.items():
+        summary.add_skipped(
+            reason, " ".join(t for run in runs for t in run.itertext("{*}t", "{*}delText"))
+        )
+        for run in runs:
+            run.clear()
 
 
 def _is_mostly_table(blocks: list[NumberedCells]) -> bool:
@@ -46,8 +84,8 @@ def _is_mostly_table(blocks: list[NumberedCells]) -> bool:
 
 
 def _build_rows(
-    blocks: list[NumberedCells], header_index: int, text_column: str
-) -> list[tuple[int, Row]]:
+    blocks: list[NumberedCells], header_index: int, text_column: str, summary: InputSummary
+) -> Rows:
     """A block that does not fit the header has only text. Titles above the header are skipped."""
     header = blocks[header_index][1]
     names = list(map(normalize_column_name, header))
@@ -57,9 +95,11 @@ def _build_rows(
         if cells == header:  # It may be repeated on each page.
             continue
         if index > header_index and len(cells) == len(names):
-            rows.append((number, {n: cell for n, cell in zip(names, cells, strict=True) if n}))
+            rows.append((number, dict(zip(names, cells, strict=True))))
         elif index > header_index or SENTENCE_PUNCTUATION.search(text):
-            rows.append((number, {text_column: text}))
+            rows.append((number, dict.fromkeys(names, "") | {text_column: text}))
+        else:
+            summary.add_skipped("titles", text)
     return rows
 
 
@@ -72,4 +112,5 @@ def _read_cells(block: Any) -> list[str]:
 
 
 def _read_paragraph(paragraph: Any) -> str:
-    return "".join(run.text for run in paragraph.xpath(RUNS))
+    """`Paragraph.text` omits runs inside insertions and content controls."""
+    return "".join(run.text for run in paragraph.xpath(".//w:r"))

@@ -1,13 +1,17 @@
 """A CSV, TSV or workbook with a row for each turn, or for each document."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from givenness.corpora.formats import label_table, spreadsheet
+from givenness.corpora.formats.workbook import read_workbook
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary, join_names
 from givenness.corpora.readers import json, jsonl
 from givenness.corpora.record import Record
 from givenness.corpora.transcripts.tier_tables import is_tier_table, read_tier_table
+from givenness.corpora.transcripts.tiers import match_names
 from givenness.corpora.transcripts.turn_tables import build_row_records, find_columns
 from givenness.errors import InputError
 
@@ -43,11 +47,34 @@ def read_records(file: InputFile, options: InputOptions) -> Iterator[Record | In
         is_title = sum(map(bool, names)) == 1 and "text" not in {*names, *options.columns}
         return "text" in columns and set(columns.values()) <= set(names) and not is_title
 
-    required = [name for name in ({"text": "text"} | dict(options.columns)).values() if name]
-    try:
-        sheet = spreadsheet.read_sheet(file, required, is_header)
-    except InputError as error:
-        if error.cause.startswith("no header"):
-            error.cause += "; name yours, as in --columns text=Utterance,speaker=Who"
-        raise
-    return build_row_records(file, sheet.rows, find_columns(sheet.columns, options.columns))
+    if not (sheets := spreadsheet.read_sheets(file, is_header)):
+        required = ", ".join(filter(None, {"text": "text", **options.columns}.values()))
+        advice = "name yours, as in --columns text=Utterance,speaker=Who"
+        raise InputError(file.origin, None, f"no header row has the columns {required}; {advice}")
+    return _read_sheets(file, sheets, options)
+
+
+def _read_sheets(
+    file: InputFile, sheets: dict[str, spreadsheet.Sheet], options: InputOptions
+) -> Iterator[Record]:
+    summary, names = InputSummary(), [name for name, sheet in sheets.items() if sheet.rows]
+    if "" not in sheets:
+        if options.sheets:
+            names = match_names(file, "sheet with a table", names, options.sheets)
+        elif len(names) != 1:
+            cause = f"the sheets {names} each have a table; choose with --sheets, as in '*' for all"
+            raise InputError(file.origin, None, cause if names else "no sheet has a table's rows")
+        summary.choices.append(f"sheets: {join_names(names)}")
+        for name, rows in read_workbook(file).items():
+            if name not in names:
+                summary.add_skipped(f"sheet {name}", " ".join(" ".join(row) for _, row in rows))
+    for name in names:
+        sheet = sheets[name]
+        summary.add_skipped("titles", sheet.title)
+        for line, row in sheet.rows:
+            if row[spreadsheet.EXTRA_CELLS] and not name:
+                cause = "the row has more cells than the header; put its text in quotation marks"
+                raise InputError(file.origin, line, cause)
+        sheet_file = replace(file, doc=f"{file.doc}/{name}") if names[1:] else file
+        yield from build_row_records(sheet_file, sheet.rows, options.columns, summary)
+        summary = InputSummary()

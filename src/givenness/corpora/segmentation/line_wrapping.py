@@ -18,6 +18,7 @@ HEADING = re.compile(r"#{1,6}\s|[-=*_]{3,}$")
 FINAL_PUNCTUATION = re.compile(r"[.!?…:][\"'”’)\]]{0,4}$")
 SENTENCE_PUNCTUATION = re.compile(r"[.!?][\"'”’)]?(?![^\s\ufeff])")
 FINAL_HYPHEN = re.compile(r"[A-Z]\w+-")
+MAX_MEAN_SENTENCE_WORDS = 80
 MIN_WRAP_WIDTH = 40  # Narrower lines count as wrapped only if a break is inside a sentence.
 MIN_UPPERCASE_WIDTH = 25
 MIN_FILL_RATIO = 0.8  # The share of the width that a wrapped line and the next word fill.
@@ -40,7 +41,7 @@ def find_lines(text: str) -> list[Line]:
             lines.append(Line(match.end(), match.end(), ""))
     runs = groupby(lines, lambda line: bool(line.text))
     paragraphs = [list(run) for has_text, run in runs if has_text]
-    is_punctuated = bool(SENTENCE_PUNCTUATION.search(text))
+    is_punctuated = has_punctuation(text)
     soft_breaks = [
         [is_punctuated and is_mid_sentence(a.text, b.text) for a, b in pairwise(paragraph)]
         for paragraph in paragraphs
@@ -51,6 +52,11 @@ def find_lines(text: str) -> list[Line]:
     for paragraph, paragraph_breaks in zip(paragraphs, soft_breaks, strict=True):
         _mark_continuations(paragraph, paragraph_breaks, wrap_width, is_punctuated)
     return [line for line in lines if line.text]
+
+
+def has_punctuation(text: str) -> bool:
+    """Return whether `text` marks its sentence ends; a stray period does not count."""
+    return MAX_MEAN_SENTENCE_WORDS * len(SENTENCE_PUNCTUATION.findall(text)) > len(text.split())
 
 
 def ends_with_dangling_word(text: str) -> bool:

@@ -9,8 +9,11 @@ from givenness.corpora.document import Span
 MASK = "\ufeff"
 NOT_LINE_BREAK = re.compile(r"[^\r\n]")
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n+(?=[\w-]+:)(?:.+\n+){1,200}?(?:---|\.\.\.)[ \t]*(?!.)")
+FIELD = re.compile(r"^([\w -]+):(.*\S)?", re.MULTILINE)
 # Soft hyphen, word joiner, direction marks, a terminal's colour codes, and HTML emphasis.
-INVISIBLE = re.compile(r"[\u00ad\u2060\u200e\u200f]|\x1b\[[0-9;]{0,30}m|</?(?:[biu]|em|strong)>")
+INVISIBLE = re.compile(
+    r"[\u00ad\u2060\u200e\u200f\u202a-\u202e\u2066-\u2069]|\x1b\[[0-9;]{0,30}m|</?(?:[biu]|em|strong)>"
+)
 HTML_SPACE = re.compile(r"&nbsp;|<br ?/?>|</?p>")
 EDGE_UNDERSCORES = re.compile(r"_(?:(?<!\w_)_{0,2}+(?=[^\s_])|(?<=[^\s_]_)_{0,2}+(?!\w))")
 PAIRED_ASTERISKS = re.compile(
@@ -33,9 +36,12 @@ def mask_match(match: re.Match[str]) -> str:
 
 
 def mask_front_matter(text: str) -> str:
-    """Blank a YAML header between `---` lines at the start of `text`."""
+    """Blank a YAML header at the start of `text`, but not turns between two rules."""
     match = FRONT_MATTER.match(text.replace("\r", "\n"))
-    return blank_spans(text, [match.span()]) if match else text
+    fields = FIELD.findall(match[0]) if match else []
+    has_turns = any(key[0].isupper() and value.endswith(tuple(".?!")) for key, value in fields)
+    is_mapping = len(dict(fields)) == len(fields) and not has_turns
+    return blank_spans(text, [match.span()]) if match and is_mapping else text
 
 
 def mask_invisible(text: str) -> str:

@@ -37,7 +37,8 @@ WORD_PATTERN = re.compile(
       (?:(?<=[^\W\d])-(?=\s|\Z))?                        # A truncated word: `th-`.
     | \.{{2,}} | -{{2,}} | [!?]+
     | [\U0001f1e6-\U0001f1ff]{{2}}                       # A flag.
-    | [^\ufeff\u200b\u200e\u200f]{_EMOJI_SUFFIX}*
+    | (?P<symbol>[!-/:-@\[-`{{-~\u2010-\u25ff])(?P=symbol){{3,}}  # A rule, or e-mail quote marks.
+    | [^\ufeff\u200b-\u200f]{_EMOJI_SUFFIX}*
     )""",
     re.VERBOSE,
 )

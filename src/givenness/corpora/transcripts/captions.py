@@ -3,50 +3,119 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
+from givenness.corpora.transcripts.timestamps import parse_seconds
 from givenness.errors import InputError
 from givenness.files import split_lines
 
+_TIME = r"((?:\d{1,3}:)?\d{1,2}:\d\d?(?:[.,]\d{1,9})?)"
+TIMINGS = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?!\S)")
+DAMAGED_TIMINGS = re.compile(r"\S*\d\S*\s*-->|\d+:\d\d:[\d.,]+\W+\d+:\d\d:")
+METADATA = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
-TAG = re.compile(r"<(?=\S)[^<>]*>")  # Not the text between the signs of `5 < 6 and 7 > 3`.
-WORD_TIMESTAMP = re.compile(r"<\d[\d:.]+><c>")
+# Only the formats' own tags: `<NAME>` is a placeholder for words.
+TAG = re.compile(
+    r"</?(?i:[bciuv]|font|lang|rt|ruby|span)(?:[.\s][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}"
+)
+# Not a colour for a whole line, which marks its speaker.
+HIGHLIGHT = re.compile(r"<u>|[^\s>] <(?:b>|font)|</(?:b|font)> [^\s<]")
 SPEAKER_CHANGE = re.compile(r"(?:>>+|[-–—](?!-))\s*")
-TIMINGS = re.compile(r"[\d:.,]+\s*-->")
+MAX_GAP_SECONDS = 0.05  # Between cues that show the same words without a break.
+
+
+@dataclass(slots=True)
+class _Caption:
+    start_time: float
+    end_time: float
+    lines: list[str] = field(default_factory=list)  # With tags, and with blank lines.
+
+    def strip_tags(self) -> list[str]:
+        return [TAG.sub("", line).strip() for line in self.lines]
 
 
 def read_captions(file: InputFile, format_name: str) -> Iterator[Record]:
     """Yield the one record of `file`. `format_name` is `vtt` or `srt`."""
-    from webvtt import WebVTT, errors
-
-    text = "\n".join(line.strip() for line in split_lines(file.read_text()))
-    is_rolling = bool(WORD_TIMESTAMP.search(text))
-    if is_rolling:  # YouTube starts a cue with a line of one space, which must not end the cue.
-        text = re.sub(r"(-->.*)\n\n(?=.*<c>)", r"\1\n", text)
-    skipped_lines = len(text) - len(text := text.lstrip("\n"))
-    try:
-        captions = WebVTT.from_string(text, format=format_name) if text else WebVTT()
-    except (errors.MalformedFileError, errors.MalformedCaptionError) as error:
-        raise InputError(file.origin, None, f"not a valid .{format_name} file: {error}") from None
-    for issue in captions.parse_issues:
-        # The library skips an invalid block, which would lose its words.
-        if any(not TIMINGS.match(line) and re.search(r"[^\W\d]", line) for line in issue.lines):
-            raise InputError(file.origin, issue.line + skipped_lines, issue.message)
+    captions, summary = _parse_captions(file, format_name == "vtt"), InputSummary()
+    all_text = " ".join(line for caption in captions for line in caption.strip_tags())
+    captions = _drop_rolled_lines(_merge_highlights(captions))
+    kept_text = " ".join(line for caption in captions for line in caption.strip_tags())
+    summary.add_skipped("repeated lines", all_text, kept_text)
     utterances: list[Utterance] = []
-    for caption in captions.captions:
-        lines = list(_split_caption(caption, utterances[-1].speaker if utterances else ""))
-        # Automatic captions repeat the previous line at the top of each cue.
-        is_repeat = is_rolling and lines and utterances and lines[0].text == utterances[-1].text
-        utterances += lines[1:] if is_repeat else lines
-    yield Record(file.doc, format_name, utterances, file.origin)
+    for caption in captions:
+        utterances += _split_caption(caption, utterances[-1].speaker if utterances else "")
+    yield Record(file.doc, format_name, utterances, file.origin, summary=summary)
 
 
-def _split_caption(caption: Any, speaker: str) -> Iterator[Utterance]:
+def _parse_captions(file: InputFile, is_vtt: bool) -> list[_Caption]:
+    lines = ["", *split_lines(file.read_text().rstrip()), ""]
+    captions: list[_Caption] = []
+    block: list[str] | None = None  # The list that receives the current line.
+    for number in range(1, len(lines) - 1):
+        previous, line, following = lines[number - 1], lines[number].strip(), lines[number + 1]
+        is_index = line.isdecimal() and not previous
+        is_id = line.isdecimal() or (is_vtt and not previous.strip())
+        if match := TIMINGS.match(line):
+            captions.append(
+                _Caption(parse_seconds(match[1]) or 0.0, parse_seconds(match[2]) or 0.0)
+            )
+            block = captions[-1].lines
+        elif is_vtt and not (previous and block is not None) and METADATA.match(line):
+            block = []
+        elif is_index or (is_id and TIMINGS.match(following)):
+            block = None
+        elif DAMAGED_TIMINGS.match(line) or (line and block is None):
+            cause = f"expected timings such as 00:01:02.000 --> 00:01:04.500, got '{line[:50]}'"
+            raise InputError(file.origin, number, cause)
+        elif block is not None and lines[number]:
+            block.append(line)
+    return captions
+
+
+def _merge_highlights(captions: list[_Caption]) -> list[_Caption]:
+    """Merge consecutive copies of a caption that each highlight another word."""
+    merged: list[_Caption] = []
+    seen: list[list[str]] = []
+    for caption in captions:
+        plain_lines = caption.strip_tags()
+        if (
+            merged
+            and caption.start_time - merged[-1].end_time <= MAX_GAP_SECONDS
+            and plain_lines == merged[-1].strip_tags()
+            and HIGHLIGHT.search(" ".join(seen[-1] + caption.lines))
+            and caption.lines not in (seen[-1:] if caption.lines == plain_lines else seen[-100:])
+        ):
+            merged[-1].end_time = caption.end_time
+        else:
+            merged.append(caption)
+            seen = []
+        seen.append(caption.lines)
+    return merged
+
+
+def _drop_rolled_lines(captions: list[_Caption]) -> list[_Caption]:
+    """If captions scroll, as automatic ones do, drop the lines that stay from the previous one."""
+    counts = []
+    for previous, caption in pairwise(captions):
+        shown, lines = list(filter(None, previous.strip_tags())), caption.strip_tags()
+        sizes = range(1, min(max(2, len(lines)), 5))
+        counts.append(max((size for size in sizes if shown[-size:] == lines[:size]), default=0))
+    has_new_line = any(0 < n < len(c.lines) for n, c in zip(counts, captions[1:], strict=True))
+    if has_new_line and 2 * sum(map(bool, counts)) >= len(counts):
+        for count, (previous, caption) in zip(counts, pairwise(captions), strict=True):
+            del caption.lines[:count]
+            if not any(caption.lines):
+                previous.end_time = caption.end_time
+    return captions
+
+
+def _split_caption(caption: _Caption, speaker: str) -> Iterator[Utterance]:
     """Yield an utterance for each line and voice. A speaker lasts until the next voice."""
-    times = caption.start_in_milliseconds / 1000, caption.end_in_milliseconds / 1000
-    is_continuation = None
+    times, is_continuation = (caption.start_time, caption.end_time), None
     for line in caption.lines:
         first, *voices = VOICE.split(line)
         for voice, content in [(None, first), *zip(voices[::2], voices[1::2], strict=True)]:

@@ -7,7 +7,9 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 from givenness.corpora.input_file import InputFile
+from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
+from givenness.corpora.transcripts.speaker_turns import has_role
 from givenness.corpora.transcripts.tiers import measure_overlap, sort_utterances
 from givenness.errors import GivennessError, InputError
 
@@ -17,6 +19,7 @@ TIMED_SUFFIXES = (".textgrid", ".eaf", ".vtt", ".srt", ".json")
 MAX_SPEAKER_FILES = 8
 MAX_OVERLAP_RATIO = 0.5  # Of the overlap that independent recordings would have by chance.
 MIN_SPEAKER_CHANGES = 2
+CONCLUSIVE_CHANGES = 20
 
 
 def group_speaker_files(files: Iterable[InputFile], merge: bool | None) -> list[list[InputFile]]:
@@ -51,43 +54,64 @@ def merge_speaker_records(
     if merge and len(tracks) < len(items):
         yield from (item for item in items if isinstance(item, InputError))
         yield from (r.build_error("not merged: every file needs to have times") for r in records)
-    elif merge or (len(tracks) == len(items) and _is_conversation(tracks)):
+    elif not merge and not (len(tracks) == len(items) and _do_alternate(tracks)):
+        yield from items
+    elif merge or _are_distinct_speakers(records, tracks):
         yield _merge_tracks(records, tracks)
     else:
-        yield from items
+        yield records[0].build_error(
+            f"{_join_file_names(records)} may be the speakers of one recording, or separate "
+            "recordings; give --merge-files or --no-merge-files"
+        )
 
 
 def _merge_tracks(records: list[Record], tracks: list[list[Utterance]]) -> Record:
-    names = [{utterance.speaker for utterance in track} for track in tracks]
-    has_distinct_names = sum(map(len, names)) == len(set().union(*names) - {""})
-    utterances = []
-    for record, track, speakers in zip(records, tracks, names, strict=True):
-        is_named = has_distinct_names or len(speakers) > 1
+    utterances, has_distinct_names = [], _have_distinct_names(tracks)
+    doc = _split_name(records[0].doc)[0] or Path(records[0].origin).absolute().parent.name
+    summary = InputSummary(doc, choices=[f"merged by time: {_join_file_names(records)}"])
+    for record, track in zip(records, tracks, strict=True):
+        is_named = has_distinct_names or len({utterance.speaker for utterance in track}) > 1
         file_speaker = "" if is_named else _split_name(record.doc)[1]
         utterances += [replace(u, speaker=file_speaker or u.speaker) for u in track]
-    first = records[0]
-    doc = _split_name(first.doc)[0] or Path(first.origin).absolute().parent.name
-    file_names = ", ".join(Path(record.origin).name for record in records)
-    notes = [note for record in records for note in record.notes]
-    notes.append(f"merged by time: {file_names}")
-    return Record(doc, "turns", sort_utterances(utterances), first.origin, notes=notes)
+        summary.update(record.summary)
+    return Record(doc, "turns", sort_utterances(utterances), records[0].origin, summary=summary)
 
 
-def _is_conversation(tracks: list[list[Utterance]]) -> bool:
+def _do_alternate(tracks: list[list[Utterance]]) -> bool:
     """Return whether single speakers alternate, and overlap far less than by chance."""
     if any(len({utterance.speaker for utterance in track}) > 1 for track in tracks):
         return False
     if any(utterance.end_time is None for track in tracks for utterance in track):
         return False
     for first, second in combinations(tracks, 2):
-        starts = [(u.start_time, side) for side, track in enumerate((first, second)) for u in track]
-        change_count = sum(a[1] != b[1] for a, b in pairwise(sorted(starts)))
+        if _count_changes([first, second]) < MIN_SPEAKER_CHANGES:
+            return False
         times = [time or 0.0 for u in first + second for time in (u.start_time, u.end_time)]
         expected = measure_overlap(first, first) * measure_overlap(second, second)
         observed = measure_overlap(first, second) * (max(times) - min(times))
-        if change_count < MIN_SPEAKER_CHANGES or observed >= MAX_OVERLAP_RATIO * expected:
+        if observed >= MAX_OVERLAP_RATIO * expected:
             return False
     return True
+
+
+def _are_distinct_speakers(records: list[Record], tracks: list[list[Utterance]]) -> bool:
+    """A few utterances can alternate by chance, so short files must name their speakers."""
+    has_roles = all(has_role(_split_name(record.doc)[1]) for record in records)
+    return has_roles or _have_distinct_names(tracks) or _count_changes(tracks) >= CONCLUSIVE_CHANGES
+
+
+def _have_distinct_names(tracks: list[list[Utterance]]) -> bool:
+    names = [{utterance.speaker for utterance in track} for track in tracks]
+    return sum(map(len, names)) == len(set().union(*names) - {""})
+
+
+def _count_changes(tracks: list[list[Utterance]]) -> int:
+    starts = sorted((u.start_time, index) for index, track in enumerate(tracks) for u in track)
+    return sum(a[1] != b[1] for a, b in pairwise(starts))
+
+
+def _join_file_names(records: list[Record]) -> str:
+    return ", ".join(Path(record.origin).name for record in records)
 
 
 def _is_timed(utterances: list[Utterance]) -> bool:

@@ -1,34 +1,42 @@
 """Infer whether lines are a transcript, in which layout, and who its speakers are.
 
-Each layout is tested on the whole text. In a layout, a label is a speaker if it behaves like one:
-it alternates with others, answers a question, or introduces text like that of the other turns.
-Word lists only decide how much of this evidence a label needs; they veto no name.
+Whether a text is a transcript is decided from the labels that look like names. Once it is one,
+every label that recurs in its layout is a speaker, whatever its words.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean
 
+from givenness.corpora.input_summary import InputSummary, join_names
 from givenness.corpora.segmentation.line_wrapping import FINAL_PUNCTUATION
 from givenness.corpora.segmentation.sentences import SENTENCE_OPENERS
-from givenness.corpora.transcripts.timestamps import parse_timestamp
+from givenness.corpora.transcripts.timestamps import DATE, parse_timestamp
 from givenness.corpora.transcripts.transcription_marks import LETTERS, is_non_speech
 from givenness.corpora.transcripts.turn_headers import TurnHeader, parse_headers
 from givenness.wordlists import word_list
 
 SPEAKER_ROLES = word_list("speaker_roles")
-PERSON_NOUNS = word_list("person_nouns") | word_list("female_nouns") | word_list("male_nouns")
 DIALOGUE_WORDS = word_list("dialogue_words")
 HEADING_WORDS = word_list("heading_words")
-CLAUSE_WORDS = SENTENCE_OPENERS | DIALOGUE_WORDS | word_list("dangling_words")
-SPEECH_VERBS = {"said", "says", "asked", "wrote", "writes", "replied"}
-NAME_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "of", "van", "von"}
+FUNCTION_WORDS = SENTENCE_OPENERS | DIALOGUE_WORDS | word_list("dangling_words")
+NAME_WORDS = SPEAKER_ROLES.union(
+    *map(word_list, ["person_nouns", "female_nouns", "male_nouns"]),
+    ["al", "bin", "da", "de", "del", "der", "di", "la", "le", "of", "the", "van", "von"],
+)
+# A finite verb, a pronoun, the end of a sentence, an open quotation, or a list item's number.
+CLAUSE = re.compile(
+    r" (?:is|are|was|were|ha[sd]|have|you|we|it|s?he|(?i:sa(?:id|ys)|asked|wrote|writes|replied))\b"
+    r"| (?:at|by|if|in|on|to)$|[!?] |[a-z]{5}\. |^[^\"]*\"[^\"]*$|^\d+[.)]? |^\W*$|(?: \S+){8}"
+)
+SENTENCE_END = re.compile(rf"{FINAL_PUNCTUATION.pattern}|[.!?] +\[[^][]*\]$")
 INITIALS = re.compile(r"[A-Z]{1,3}\d*")
 # Other layouts also match ordinary prose, so they need a name that recurs.
 EXPLICIT_LAYOUTS = ("colon", "timestamp", "tab")
+CUE_LAYOUTS = ("colon", "brackets", "parentheses")
 
 MIN_TURN_SHARE = 0.5  # Of paragraphs that start a turn, if no speaker recurs.
 MIN_RECURRING_TURN_SHARE = 0.2
@@ -43,62 +51,142 @@ class _Turn:
     name: str  # Case-folded.
     opening: str  # The first paragraph of speech.
     follows_question: bool
+    recurs: bool = False
+    responds: bool = False  # It answers another label, or stands between two of its turns.
 
 
 def find_turn_headers(
     lines: list[str],
     continuations: list[bool],
-    *,
+    summary: InputSummary,
     speakers: Collection[str] = (),
     is_transcript: bool = False,
-    layouts: Collection[str] | None = None,
+    cue_starts: Collection[int] = (),
 ) -> dict[int, TurnHeader]:
     """Return the header of each line that starts a turn, by line index.
 
     `continuations` marks the `lines` that follow a soft line break. `speakers` replaces the
     inference by a list of names. `is_transcript` skips the test of the text as a whole.
-    `layouts` restricts the layouts that are tried.
+    `cue_starts` has the lines that start a cue, if they are those of captions or of a tier.
     """
     candidates = parse_headers(lines, speakers)
     if speakers:
         headers = [header for layout in reversed(candidates.values()) for header in layout]
         return _index_headers(headers, speakers)
-    best: list[TurnHeader] = []
-    for layout, headers in candidates.items():
-        if layouts is None or layout in layouts:
-            labels = headers if is_transcript else _drop_citations(headers)
-            turns = _select_turns(_drop_form_fields(_build_turns(labels, lines, continuations)))
-            is_explicit = is_transcript and layout in EXPLICIT_LAYOUTS
-            if len(turns) > len(best) and (is_explicit or _is_dialogue(turns, continuations)):
-                best = [turn.header for turn in turns]
-    if best and best[0].layout != "colon":
-        # Court transcripts name the judge and counsel, as in `THE COURT:`, among `Q.` and `A.`.
-        is_examination = {"Q", "A"} <= {header.name for header in best}
-        best += [
-            header for header in candidates["colon"] if is_examination and header.name.isupper()
+    turns: list[_Turn] = []
+    named: list[_Turn] = []
+    for layout in CUE_LAYOUTS if cue_starts else candidates:
+        labels = candidates[layout] if is_transcript else _drop_citations(candidates[layout])
+        layout_turns = _build_turns(labels, lines, continuations)
+        if len(evidence := _select_named_turns(layout_turns)) > len(named) and (
+            (is_transcript and layout in EXPLICIT_LAYOUTS) or _is_dialogue(evidence, continuations)
+        ):
+            turns, named = layout_turns, evidence
+    if not named:
+        return {}
+    names = _find_speakers(turns, named, cue_starts, continuations)
+    headers = [turn.header for turn in turns if turn.name in names]
+    later_turns = [turn for turn in turns if turn.header.line_index > headers[0].line_index]
+    if headers[0].layout == "colon":
+        rejected = [
+            t.header.name for t in later_turns if t.name not in names and is_name(t.name.title())
         ]
-    return _index_headers(best, [header.name for header in best])
+        summary.choices += [f"not speakers (see --speakers): {join_names(rejected)}"] * bool(
+            rejected
+        )
+    elif {"q", "a"} <= names:  # Court transcripts also have labels such as `THE COURT:`.
+        headers += [header for header in candidates["colon"] if header.name.isupper()]
+    return _index_headers(headers, [header.name for header in headers])
+
+
+def has_role(name: str) -> bool:
+    return not SPEAKER_ROLES.isdisjoint(LETTERS.findall(name.lower())) or name in ("q", "a")
+
+
+def is_name(label: str) -> bool:
+    """Return whether `label` has the form of a name: one word, capitalized words, or a role."""
+    words = label.replace(",", "").split()
+    lowercase = {word for word in words if word.islower() and word[1:]}
+    return not CLAUSE.search(label) and (len(words) == 1 or lowercase <= NAME_WORDS)
 
 
 def _index_headers(headers: list[TurnHeader], names: Collection[str]) -> dict[int, TurnHeader]:
-    """Spell each name as in its first occurrence in `names`, so that `ANN` and `Ann` are equal."""
+    """Spell each name as in its first occurrence in `names`, so that `ANN` and `Ann` are equal.
+
+    A remark is part of a name if it tells people apart: `Ann (Sales)` and `Ann (Legal)`.
+    """
     spellings = {name.casefold(): name for name in reversed(list(names))}
+    remarks = defaultdict(set)
     for header in headers:
-        header.name = spellings.get(header.name.casefold(), header.name)
+        remarks[header.name.casefold()].add(header.remark)
+    distinct = {
+        name
+        for name, group in remarks.items()
+        if len(group) > 1 and all(remark and not remark.islower() for remark in group)
+    }
+    for header in headers:
+        key = header.name.casefold()
+        header.name = spellings.get(key, header.name) + f" {header.remark}" * (key in distinct)
     return {header.line_index: header for header in headers}
 
 
 def _drop_citations(headers: list[TurnHeader]) -> list[TurnHeader]:
     """Drop headers such as `John 3:16`, unless their numbers behave as the times of turns."""
+    headers = [header for header in headers if not header.is_citation or is_name(header.name)]
     timed = [header for header in headers if header.timestamp]
     if not all(header.is_citation for header in timed):
         return headers
     times = [parse_timestamp(header.timestamp)[0] or 0 for header in timed]
     counts = Counter(header.name for header in timed)
-    has_speakers = all(map(_has_role, counts)) or _count_recurring(counts) > 1
-    if has_speakers and times == sorted(times):
+    if (all(map(has_role, counts)) or _count_recurring(counts) > 1) and times == sorted(times):
         return headers
     return [header for header in headers if not header.timestamp]
+
+
+def _build_turns(
+    headers: list[TurnHeader], lines: list[str], continuations: list[bool]
+) -> list[_Turn]:
+    """Return a turn for each of `headers` that stands where the layout puts speakers."""
+    if not headers:
+        return []
+    if sum(bool(DATE.search(header.timestamp)) for header in headers) > len(headers) / 2:
+        headers = [header for header in headers if header.timestamp]  # A chat dates each message.
+    if headers[0].layout not in EXPLICIT_LAYOUTS:
+        headers = [header for header in headers if _is_implicit_label(header)]
+    indices = {header.line_index for header in headers}
+    is_wrapped = any(
+        is_soft and index not in indices for index, is_soft in enumerate(continuations)
+    )
+    if is_wrapped and 2 * sum(header.name.islower() for header in headers) < len(headers):
+        # Wrapping may bring any word and its colon to the start of a line.
+        starters = {h.name for h in headers if h.timestamp or not continuations[h.line_index]}
+        headers = [h for h in headers if h.name in starters or not h.name[0].islower()]
+    turns = []
+    for header, following in zip(headers, [*headers[1:], None], strict=False):
+        index = header.line_index
+        parts = [lines[index][header.end :].strip()]
+        for next_index in range(index + 1, following.line_index if following else len(lines)):
+            if parts[-1] and not continuations[next_index]:
+                break
+            parts.append(lines[next_index].strip())
+        is_answer = index > 0 and lines[index - 1].rstrip().endswith("?")
+        turns.append(_Turn(header, header.name.casefold(), " ".join(parts).strip(), is_answer))
+    turns = _drop_form_fields(turns)
+    counts = Counter(turn.name for turn in turns)
+    for index, turn in enumerate(turns):
+        turn.recurs = counts[turn.name] > 1
+        if index and (previous := turns[index - 1].name) != turn.name:
+            is_answer = turn.follows_question and turn.header.layout in EXPLICIT_LAYOUTS
+            turn.responds = is_answer or previous in (t.name for t in turns[index + 1 : index + 2])
+    return turns
+
+
+def _is_implicit_label(header: TurnHeader) -> bool:
+    """In these layouts a line of speech, such as `Yes` or `[Music]`, has the form of a label."""
+    name, is_bracketed = header.name, header.layout in CUE_LAYOUTS
+    if is_non_speech(name) or (name[1:] and name.lower() in FUNCTION_WORDS):
+        return False
+    return is_bracketed or not (name.split()[0].islower() or _starts_clause(name))
 
 
 def _drop_form_fields(turns: list[_Turn]) -> list[_Turn]:
@@ -106,61 +194,22 @@ def _drop_form_fields(turns: list[_Turn]) -> list[_Turn]:
     fields = list(takewhile(lambda turn: not (_is_sentence(turn) or turn.header.timestamp), turns))
     others = turns[len(fields) :]
     names = {turn.name for turn in others}
-    has_heading = any(_is_heading(turn.name) and turn.name not in names for turn in fields)
+    has_heading = any(_is_heading(turn) and turn.name not in names for turn in fields)
     is_form = has_heading and not any(turn.opening[:1].islower() for turn in fields)
     return others if is_form and others and _is_usual(others, _is_sentence) else turns
 
 
-def _build_turns(
-    headers: list[TurnHeader], lines: list[str], continuations: list[bool]
-) -> list[_Turn]:
-    counts = Counter(header.name for header in headers)
-    headers = [header for header in headers if _is_name(header, counts[header.name] > 1)]
-    limits = [*(header.line_index for header in headers[1:]), len(lines)]
-    turns = []
-    for header, limit in zip(headers, limits, strict=False):
-        index = header.line_index
-        parts = [lines[index][header.end :].strip()]
-        for next_index in range(index + 1, limit):
-            if parts[-1] and not continuations[next_index]:
-                break
-            parts.append(lines[next_index].strip())
-        follows_question = index > 0 and lines[index - 1].rstrip().endswith("?")
-        turns.append(
-            _Turn(header, header.name.casefold(), " ".join(parts).strip(), follows_question)
-        )
-    return turns
-
-
-def _is_name(header: TurnHeader, recurs: bool) -> bool:
-    """Reject clauses such as `He said`, and bracketed descriptions such as `[Music]`."""
-    first, *others = words = header.name.replace(",", "").split()
-    if header.layout not in EXPLICIT_LAYOUTS:
-        is_word = len(first) > 1 and first.lower() in CLAUSE_WORDS - {"the"}
-        if (
-            is_word
-            or is_non_speech(header.name)
-            or (header.layout != "brackets" and first.islower())
-        ):
-            return False
-    if not others:
-        return True
-    if first.lower() in CLAUSE_WORDS - {"the"} and not _has_role(header.name):
-        return False
-    if not SPEECH_VERBS.isdisjoint(map(str.lower, others)):
-        return False
-    lowercase = [word for word in words if word.islower() and len(word) > 1]
-    content_words = set(lowercase) - NAME_PARTICLES - SPEAKER_ROLES - PERSON_NOUNS
-    return not content_words or (recurs and CLAUSE_WORDS.isdisjoint(content_words))
-
-
-def _select_turns(turns: list[_Turn]) -> list[_Turn]:
-    """Keep the turns whose label is a speaker, and not a heading or a word before a colon."""
-    counts = Counter(turn.name for turn in turns)
-    named = [turn for turn in turns if not _is_heading(turn.name) or turn.header.timestamp]
-    if not named:
+def _select_named_turns(turns: list[_Turn]) -> list[_Turn]:
+    """Keep the turns whose label looks like a speaker, not a heading or a word before a colon."""
+    turns = [
+        turn
+        for turn in turns
+        if (is_name(turn.header.name) or (turn.recurs and not CLAUSE.search(turn.header.name)))
+        and not _starts_clause(turn.header.name)
+    ]
+    if not (named := [turn for turn in turns if not _is_heading(turn) or turn.header.timestamp]):
         return []
-    recurring = [turn for turn in named if counts[turn.name] > 1]
+    recurring = [turn for turn in named if turn.recurs]
     reference = recurring or [turn for turn in named if not turn.header.name.islower()] or named
     has_initials = any(INITIALS.fullmatch(turn.header.name) for turn in reference)
     is_uppercase = all(turn.header.name.isupper() for turn in reference)
@@ -168,32 +217,49 @@ def _select_turns(turns: list[_Turn]) -> list[_Turn]:
     is_capitalized = _is_usual(reference, lambda turn: not turn.header.name[0].islower())
     is_sentential = _is_usual(reference, _is_sentence)
     speakers = set()
-    for index, turn in enumerate(turns):
+    for turn in turns:
         header = turn.header
         is_preamble = header.line_index < reference[0].header.line_index
         if is_preamble and is_sentential and not _is_sentence(turn) and not header.timestamp:
             continue
-        is_explicit = header.layout in EXPLICIT_LAYOUTS
-        # Chat exports date each message, whatever its capitalization.
-        is_message = bool(header.timestamp) and parse_timestamp(header.timestamp)[0] is None
         matches_style = (
-            (bool(header.timestamp) or not _is_heading(turn.name))
-            and not (starts_uppercase and turn.opening[:1].islower() and not is_message)
+            (bool(header.timestamp) or not _is_heading(turn))
+            and not (starts_uppercase and turn.opening[:1].islower() and header.name.isalpha())
             and not (is_capitalized and header.name[0].islower())
-            and (is_explicit or counts[turn.name] > 1 or (is_uppercase and header.name.isupper()))
+            and (
+                header.layout in EXPLICIT_LAYOUTS
+                or turn.recurs
+                or (is_uppercase and header.name.isupper())
+            )
         )
         is_initials = has_initials and INITIALS.fullmatch(header.name)
-        if matches_style or is_initials or _has_role(turn.name) or _takes_turn(turns, index):
+        if matches_style or is_initials or has_role(turn.name) or turn.responds:
             speakers.add(turn.name)
     return [turn for turn in turns if turn.name in speakers]
 
 
-def _takes_turn(turns: list[_Turn], index: int) -> bool:
-    """Return whether `turns[index]` answers another label, or stands between two of its turns."""
-    if index == 0 or (previous := turns[index - 1].name) == turns[index].name:
-        return False
-    is_answer = turns[index].follows_question and turns[index].header.layout in EXPLICIT_LAYOUTS
-    return is_answer or any(turn.name == previous for turn in turns[index + 1 : index + 2])
+def _find_speakers(
+    turns: list[_Turn], named: list[_Turn], cue_starts: Collection[int], continuations: list[bool]
+) -> set[str]:
+    """In a transcript, add each label that recurs, and each that its position shows to be one."""
+    indices = {turn.header.line_index for turn in turns}
+    starts = cue_starts or {index for index, is_soft in enumerate(continuations) if not is_soft}
+    is_dense = len(indices.intersection(starts)) >= MIN_STYLE_SHARE * len(starts)
+    names = {turn.name for turn in named}
+    for turn in turns:
+        header, is_explicit = turn.header, turn.header.layout in EXPLICIT_LAYOUTS
+        if turn.recurs:
+            is_speaker = is_explicit or turn.responds or header.layout in CUE_LAYOUTS
+        elif header.timestamp or (is_dense and header.line_index in cue_starts):
+            is_speaker = not CLAUSE.search(header.name)
+        else:
+            is_typical = is_dense and _is_sentence(turn) and turn.opening[:1].isupper()
+            is_clause = CLAUSE.search(header.name) or _starts_clause(header.name)
+            is_speaker = turn.responds or (is_typical and not _is_heading(turn))
+            is_speaker = is_speaker and is_explicit and not is_clause
+        if is_speaker:
+            names.add(turn.name)
+    return names
 
 
 def _is_dialogue(turns: list[_Turn], continuations: list[bool]) -> bool:
@@ -201,41 +267,31 @@ def _is_dialogue(turns: list[_Turn], continuations: list[bool]) -> bool:
     indices = [turn.header.line_index for turn in turns]
     paragraphs = {index for index, is_soft in enumerate(continuations) if not is_soft} | {*indices}
     turn_share = len(turns) / len(paragraphs)
-    spans_text = indices[0] <= MAX_PREAMBLE_LINES and 2 * indices[-1] >= len(continuations)
     layout, names = turns[0].header.layout, Counter(turn.name for turn in turns)
-    has_dialogue_words = _is_majority(turns, _has_dialogue_word)
+    has_dialogue_words, recurs = _is_majority(turns, _has_dialogue_word), len(names) < len(turns)
     # An interview inside an article is frequent only between its first and last turn.
     inner_share = len(turns) / sum(indices[0] <= index <= indices[-1] for index in paragraphs)
-    is_embedded = (
-        indices[0] > 1
-        and inner_share >= MIN_TURN_SHARE
-        and _count_recurring(names) > 1
-        and has_dialogue_words
-    )
-    is_frequent = (
-        turn_share >= MIN_RECURRING_TURN_SHARE or (spans_text and len(turns) > 2) or is_embedded
-    )
-    if layout == "timestamp" and _is_majority(turns, lambda turn: not turn.opening):
-        return False  # A timetable, or a list of race results.
-    if layout in EXPLICIT_LAYOUTS and _is_majority(turns, _is_timed):
-        return is_frequent and (len(turns) > 1 or layout == "colon")
-    has_roles = len(names) > 1 and all(map(_has_role, names))
-    recurs = len(names) < len(turns)
+    is_embedded = indices[0] > 1 and inner_share >= MIN_TURN_SHARE and _count_recurring(names) > 1
+    spans_text = indices[0] <= MAX_PREAMBLE_LINES and 2 * indices[-1] >= len(continuations)
+    is_frequent = turn_share >= MIN_RECURRING_TURN_SHARE or (spans_text and len(turns) > 2)
+    if not (is_frequent or (is_embedded and has_dialogue_words)):
+        return False
+    if not _is_majority(turns, lambda turn: bool(turn.opening)):
+        return False
+    has_roles = all(map(has_role, names)) and (len(names) > 1 or layout in CUE_LAYOUTS[1:])
     if layout not in EXPLICIT_LAYOUTS:
-        is_conversation = len(names) > 1 and recurs and has_dialogue_words
-        return is_frequent and (has_roles or is_conversation)
+        return has_roles or (len(names) > 1 and recurs and has_dialogue_words)
+    if layout == "timestamp" or _is_majority(turns, lambda turn: turn.header.has_explicit_time):
+        return len(turns) > 1 or layout == "colon"
     labels_every_line = (
         layout == "colon"
         and sum(index >= indices[0] for index in paragraphs) == len(turns)
-        and not _is_majority(turns, _is_headline)
+        and not _is_majority(turns, lambda t: t.opening[:1].isupper() and not _is_sentence(t))
     )
-    if len(names) == 1 and turn_share < MIN_TURN_SHARE:  # Such as `Photo:` in an article.
-        return False
-    is_interactive = has_dialogue_words or any(_takes_turn(turns, i) for i in range(len(turns)))
-    if len(names) > 2 and not (is_interactive or has_roles or labels_every_line):
-        return False  # Fields under each heading, such as `Decision:` and `Action:` in minutes.
     if recurs or has_roles:
-        return is_frequent and (labels_every_line or _is_majority(turns, _is_sentence))
+        is_exchange = has_dialogue_words or has_roles or any(turn.responds for turn in turns)
+        is_speech = labels_every_line or (is_exchange and _is_majority(turns, _is_sentence))
+        return is_speech and (len(names) > 1 or turn_share >= MIN_TURN_SHARE)
     if len(turns) < 2 or turn_share < MIN_TURN_SHARE or any(t.header.is_list_item for t in turns):
         return False
     is_answered = indices[1] == indices[0] + 1 and FINAL_PUNCTUATION.search(turns[0].opening[-5:])
@@ -256,30 +312,24 @@ def _count_recurring(name_counts: Counter[str]) -> int:
     return sum(count > 1 for count in name_counts.values())
 
 
-def _is_timed(turn: _Turn) -> bool:
-    """A bare time is weak evidence: a programme has `10:15 Keynote: Bees`."""
-    return turn.header.layout == "timestamp" or turn.header.has_explicit_time
+def _starts_clause(label: str) -> bool:
+    """`So then` and `For example` do, but `So Young` and `My mother` do not."""
+    first, *others = label.split()
+    is_opener = first.lower().rstrip(",") in FUNCTION_WORDS - {"the"}
+    return is_opener and any(map(str.islower, others)) and not has_role(label)
 
 
-def _has_role(name: str) -> bool:
-    return not SPEAKER_ROLES.isdisjoint(LETTERS.findall(name.lower())) or name in ("q", "a")
-
-
-def _is_heading(name: str) -> bool:
-    is_function_word = len(name) > 1 and name in CLAUSE_WORDS
-    is_listed = not HEADING_WORDS.isdisjoint(name.replace(".", "").split())
-    return (is_function_word or is_listed) and not _has_role(name)
+def _is_heading(turn: _Turn) -> bool:
+    is_listed = [word in HEADING_WORDS for word in LETTERS.findall(turn.name)] or [False]
+    is_function_word = len(turn.name) > 1 and turn.name in FUNCTION_WORDS
+    is_heading = all(is_listed) if turn.recurs else is_function_word or any(is_listed)
+    return is_heading and not has_role(turn.name)
 
 
 def _has_dialogue_word(turn: _Turn) -> bool:
-    return "?" in turn.opening or not DIALOGUE_WORDS.isdisjoint(
-        LETTERS.findall(turn.opening.lower())
-    )
+    words = LETTERS.findall(turn.opening.lower())
+    return "?" in turn.opening or not DIALOGUE_WORDS.isdisjoint(words)
 
 
 def _is_sentence(turn: _Turn) -> bool:
-    return bool(FINAL_PUNCTUATION.search(turn.opening[-5:])) or _has_dialogue_word(turn)
-
-
-def _is_headline(turn: _Turn) -> bool:
-    return turn.opening[:1].isupper() and not _is_sentence(turn)
+    return bool(SENTENCE_END.search(turn.opening[-100:])) or _has_dialogue_word(turn)

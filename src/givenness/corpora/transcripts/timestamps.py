@@ -2,17 +2,21 @@
 
 import re
 
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
-_CLOCK = rf"(?<!\d)(?:{_DATE})?\d{{1,3}}(?>:\d\d?:\d\d?|:\d\d)(?:[.,]\d+)?+(?:\s?[APap][Mm]\b)?"
+from givenness.corpora.record import Times
+
+DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]")
+_CLOCK = (
+    rf"(?<!\d)(?:{DATE.pattern})?\d{{1,3}}(?>:\d\d?:\d\d?|:\d\d)(?:[.,]\d+)?+(?:\s?[APap][Mm]\b)?"
+)
 _SECONDS = r"\d+\.\d+s?"
 _TO = r"\s?(?:--?>|[-–])\s?"
 TIMESTAMP = rf"(?:[\[(#]?{_CLOCK}(?:{_TO}{_CLOCK})?[\])#]?|\[{_SECONDS}{_TO}{_SECONDS}\])"
 # Without brackets, hours or a leading zero, it may also be a verse, a ratio or a time of day.
 BARE_TIME = re.compile(r"[1-9]\d{0,2}:\d\d(?:,\d\d?|[-–]\d+:\d\d)?")
-OFFSET = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,12}(?:[.,]\d{1,20})?) ?s?")
+OFFSET = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,12}(?:[.,]\d{1,20})?(?:[eE][-+]?0?\d)?) ?s?"
+)
 RANGE_SEPARATOR = re.compile(_TO)
-
-type Times = tuple[float | None, float | None]  # Start and end, in seconds.
 
 
 def parse_seconds(value: str) -> float | None:

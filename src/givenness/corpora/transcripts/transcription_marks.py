@@ -1,45 +1,37 @@
 """Mask the transcriber's marks, such as `[laughs]`, `<UNIN/>` and `(0.5)`, which are not speech."""
 
 import re
+from collections.abc import Collection
 
 from givenness.corpora.segmentation.masking import MASK, mask_match
 from givenness.wordlists import word_list
 
 NON_SPEECH_WORDS = word_list("non_speech_words")
+SOUND_NOUNS = {"applause", "audio", "background", "cough", "music", "noise", "ring", "throat"}
 PERSONAL_PRONOUNS = word_list("speaker_forms") | word_list("hearer_forms")
-# The name is followed by attributes or nothing, so that `<very slowly>` remains speech.
-TAG = re.compile(r"""</?[A-Za-z][\w-]{0,30}(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>|[♪♫]+""")
+CLOSING_TAG = re.compile(r"</([\w-]{1,31})\s*>")
+TAG = re.compile(r"""</?([A-Za-z][\w-]{0,30})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>|[♪♫]+""")
 BRACKETED = re.compile(
     r"\(\([^()]{0,200}\)\)|\([^()]{0,80}\)|\[[^][]{0,200}\]|\{[^{}]{0,80}\}|<[^<>]{1,80}>"
 )
 STARRED_ACTION = re.compile(rf"[*{MASK}](?i:laugh|chuckle|giggle|sigh|cough)s[*{MASK}]")
-PHRASE_OPENERS = {
-    "a",
-    "an",
-    "and",
-    "but",
-    "it",
-    "like",
-    "that",
-    "the",
-    "this",
-    "which",
-    "who",
-    "with",
-}
+PHRASE_OPENER = re.compile(r"an?|and|but|it|like|that|the|this|which|who|with")
 LETTERS = re.compile(r"[^\W\d_]+")
 PAUSE_OR_TIME = re.compile(
-    r"[\s.?…*xX]*|\d*\.\d+ ?s?|\d+(?::\d\d)+(?:[.,]\d+)?|[A-Z]{2}(?<=NS|LG|BR)"
+    r"[\s.?…*xX]*|\d*\.\d+ ?s?|\d+(?::\d\d)+(?:[.,]\d+)?|[A-Z]{2}(?<=NS|LG|BR|CG|LS)"
 )
 # Conversation analysis: pitch, volume, latching, lengthening, and unpaired overlap brackets.
 PROSODY = re.compile(r"[↑↓°⌈⌉⌊⌋]|:(?<=[a-z]:)(?::+|(?=[a-z]))|=(?<=[^\W\d]=)(?!\w)|(?<!\S)=(?=\w)")
-SEPARATOR = re.compile(r"[][]|>>+|(?<!\w)(?:xxx|XXX)(?!\w)")
+SEPARATOR = re.compile(r"[][]|>>+|(?<!\w)xxx(?!\w)")
 MAX_DESCRIPTION_WORDS = 6
 
 
-def mask_transcription_marks(text: str, is_caption: bool = False) -> str:
+def mask_transcription_marks(
+    text: str, paired_tags: Collection[str], is_caption: bool = False
+) -> str:
     """Blank the marks in `text`, and keep the words in overlap or uncertainty brackets.
 
+    A bare tag is markup if it is in `paired_tags`, and otherwise a placeholder, as `<NAME>` is.
     In a caption (`is_caption`), square brackets always hold a description of a sound, and so do
     parentheses around a whole line that has no sentence punctuation.
     """
@@ -54,9 +46,11 @@ def mask_transcription_marks(text: str, is_caption: bool = False) -> str:
         is_punctuation = bracketed[0] == "(" and width == 1
         return bracketed if is_punctuation else f"{MASK * width}{content}{MASK * width}"
 
-    text = BRACKETED.sub(
-        mask_bracketed, TAG.sub(_blank_match, STARRED_ACTION.sub(_blank_match, text))
-    )
+    def mask_tag(match: re.Match[str]) -> str:
+        is_placeholder = match[0] == f"<{match[1]}>" and match[1] not in paired_tags
+        return match[0] if is_placeholder else _blank_match(match)
+
+    text = BRACKETED.sub(mask_bracketed, TAG.sub(mask_tag, STARRED_ACTION.sub(_blank_match, text)))
     return SEPARATOR.sub(_blank_match, PROSODY.sub(mask_match, text))
 
 
@@ -65,9 +59,13 @@ def is_non_speech(content: str) -> bool:
     words = LETTERS.findall(content.lower())
     if len(words) > MAX_DESCRIPTION_WORDS or not PERSONAL_PRONOUNS.isdisjoint(words):
         return False
-    if words and words[0] in PHRASE_OPENERS:  # Overlapping speech, such as `[the music]`.
+    if words and PHRASE_OPENER.fullmatch(words[0]):  # Overlapping speech, such as `[the music]`.
         return False
-    return bool(PAUSE_OR_TIME.fullmatch(content)) or any(map(_is_non_speech_word, words))
+    # A noun that only modifies another, as in `[background check]`, describes no sound.
+    has_noun_head = bool(words[1:]) and not words[-1].endswith(("ing", "ly", "ed"))
+    modifiers = [w for w in words[:-1] if has_noun_head and w in SOUND_NOUNS]
+    sounds = [word for word in words if _is_non_speech_word(word)]
+    return bool(PAUSE_OR_TIME.fullmatch(content)) or sounds != modifiers
 
 
 def _is_non_speech_word(word: str) -> bool:

@@ -7,28 +7,36 @@ from functools import cache
 
 from givenness.corpora.transcripts.timestamps import BARE_TIME, TIMESTAMP
 
-_EMOJI = r"\u200d\u2600-\u27bf\ufe0f\U0001f1e6-\U0001faff"
-_WORD = rf"[\w#@{_EMOJI}][\w\u0300-\u036f.'’&/#{_EMOJI}-]{{0,30}}"
-_PHONE_NUMBER = r"\+\d{1,3}(?: \(\d{3}\))?(?:[ -]?\d){5,14}?"
-NAME = rf"{_PHONE_NUMBER}|(?!\d+\.? \w|[{_EMOJI}]){_WORD}(?:(?:, ?| \| | ){_WORD}){{0,4}}?"
-# A name before a period is `Q`, `A` or uppercase, as in `Mr. SMITH.`; any word could be one.
-NAME_BEFORE_PERIOD = r"[QA]|(?:[A-Z][A-Za-z]{1,8}\.? ){0,2}[A-Z][A-Z'’-]{1,20}"
-_REMARK = r"\s*+\([^()]{1,40}\)"
-_NOTE = rf"(?:\s*+(?P<time>{TIMESTAMP})|{_REMARK}|\s*+\[[^][]{{1,40}}\])?"
-# In order of precedence. `<NAME>` is replaced by the pattern for the name.
+MASKED_SPACE = "\x1f"  # Replaces markup in a line: it is whitespace, but not a typed space.
+_WORD = r"[\w#@][\w\u0300-\u036f.'’&/#-]{0,30}"
+# Where a mark delimits it, a label may hold any characters. Elsewhere it is a few words.
+ANY_NAME = r"[^\s:：\[<>(\"“‘`][^:：\t]{0,80}?(?<![\s,])"
+PLAIN_NAME = rf"(?!\d+\.? \w){_WORD}(?:,? {_WORD}){{0,4}}?"
+_REMARK = r"(?:\s*+(?:\([^()]{1,40}\)|\[[^][]{1,40}\])){0,3}?"
+_NOTE = rf"(?P<remark>{_REMARK})(?:\s*+(?P<time>{TIMESTAMP}){_REMARK})?"
+# In order of precedence: a template, and the pattern that replaces its `<NAME>`.
 LAYOUTS = {
-    "colon": rf"[\[<]?<NAME>[\]>]?{_NOTE}\s*+[:：](?=\s|$|[^\W\d]|[\"“\[(])",
-    "timestamp": rf"\[?<NAME>\]?(?:{_REMARK})??\s*+[-–|]?\s*+(?P<time>{TIMESTAMP})"
-    r"(?:(?<=[\])])|(?=\t)|\s*$)",
-    "tab": rf"<NAME> ?\t(?:\s*+(?P<time>{TIMESTAMP})\t)?",
-    "brackets": r"[\[<]<NAME>[\]>](?=\s|$)",
-    "period": r"<NAME>\.(?=\s|$)",
-    "spaces": r"<NAME>(?<![.,])\s{2,}+(?=\S)",
-    "dash": r"<NAME> (?:--?|[–—])(?= )",
-    "heading": rf"<NAME>(?<![.,])(?:(?<=[A-Z]{{2}}){_REMARK})?\s*$",
+    "colon": (
+        rf"(?=.{{1,200}}[:：])[\[<]?<NAME>[\]>]?{_NOTE}\s*+[:：](?=\s|$|[^\W\d]|[\"“\[(])",
+        ANY_NAME,
+    ),
+    "timestamp": (
+        rf"(?=.{{1,200}}\d[:.]\d)\[?<NAME>\]?(?P<remark>{_REMARK})\s*+[-–|]?\s*+"
+        rf"(?P<time>{TIMESTAMP})(?:(?<=[\])])|(?=\t)|\s*$)",
+        ANY_NAME,
+    ),
+    "tab": (rf"(?=.{{1,90}}\t)<NAME>[ \x1f]*\t(?:\s*+(?P<time>{TIMESTAMP})\t)?", ANY_NAME),
+    "brackets": (r"[\[<]<NAME>[\]>](?=\s|$)", r"[^][<>]{1,80}"),
+    "parentheses": (r"\(<NAME>\)", r"(?i:speaker) [\d?]+"),
+    # `Q`, `A` or uppercase, as in `Mr. SMITH.`; otherwise any word could be a name.
+    "period": (r"<NAME>\.(?=\s|$)", r"[QA]|(?:[A-Z][A-Za-z]{1,8}\.? ){0,2}[A-Z][A-Z'’-]{1,20}"),
+    "spaces": (r"<NAME>(?<![.,])\x1f* {2}\s*+(?=\S)", PLAIN_NAME),
+    "dash": (r"<NAME>\x1f* (?:--?|[–—])(?= )", PLAIN_NAME),
+    "heading": (rf"<NAME>(?<![.,])(?:(?<=[A-Z]{{2}}){_REMARK})?\s*$", PLAIN_NAME),
 }
 PREFIX = re.compile(
-    rf"\s*+(?:(?P<time>{TIMESTAMP})(?=[\s:]|$|(?<=\])))?(?P<bullet>\s*+(?:>>|[-–|•*~])\s)?\s*+"
+    rf"\s*+(?:(?P<time>{TIMESTAMP})(?::(?=\s)|(?=[\s:]|$|(?<=\]))))?"
+    r"(?P<bullet>\s*+(?:>>|[-–|•*~])\s){0,2}\s*+"
 )
 
 
@@ -41,9 +49,10 @@ class TurnHeader:
     name: str
     end: int  # The offset in the line at which speech begins.
     has_speech: bool  # On the same line.
-    timestamp: str
-    is_list_item: bool
-    is_citation: bool  # The name and the timestamp are written as in `John 3:16`.
+    timestamp: str = ""
+    remark: str = ""  # Such as `(Guest)` or `(laughing)`.
+    is_list_item: bool = False
+    is_citation: bool = False  # The name and the timestamp are written as in `John 3:16`.
 
     @property
     def has_explicit_time(self) -> bool:
@@ -58,17 +67,16 @@ def parse_headers(lines: list[str], names: Collection[str] = ()) -> dict[str, li
         prefix = match_prefix(line)
         for layout, pattern in patterns.items():
             if match := pattern.match(line, prefix.end()):
-                timestamp = prefix["time"] or match.groupdict().get("time") or ""
-                is_list_item = bool(prefix["bullet"]) and not timestamp
-                name, end = match["name"], match.end()
-                is_bare = bool(BARE_TIME.fullmatch(timestamp))
-                is_citation = is_bare and f"{name} {timestamp}" in match[0]
-                has_speech = bool(line[end:].strip())
-                headers[layout].append(
-                    TurnHeader(
-                        index, layout, name, end, has_speech, timestamp, is_list_item, is_citation
-                    )
+                name, end = " ".join(match["name"].split()), match.end()
+                header = TurnHeader(index, layout, name, end, bool(line[end:].strip()))
+                header.timestamp = time = prefix["time"] or match.groupdict().get("time") or ""
+                header.remark = match.groupdict().get("remark", "").strip()
+                header.is_list_item = bool(prefix["bullet"]) and not time
+                header.is_citation = f"{name} {time}" in match[0] and bool(
+                    BARE_TIME.fullmatch(time)
                 )
+                if name:
+                    headers[layout].append(header)
     return headers
 
 
@@ -82,8 +90,9 @@ def match_prefix(line: str) -> re.Match[str]:
 @cache
 def _compile_layouts(names: tuple[str, ...]) -> dict[str, re.Pattern[str]]:
     listed = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    patterns = {}
-    for layout, template in LAYOUTS.items():
-        name = f"(?i:{listed})" if names else NAME_BEFORE_PERIOD if layout == "period" else NAME
-        patterns[layout] = re.compile(template.replace("<NAME>", f"(?P<name>{name})"))
-    return patterns
+    return {
+        layout: re.compile(
+            template.replace("<NAME>", f"(?P<name>(?i:{listed}))" if names else f"(?P<name>{name})")
+        )
+        for layout, (template, name) in LAYOUTS.items()
+    }

@@ -1,26 +1,38 @@
 """Segment a sequence of utterances: subtitle cues, tier intervals, table rows or turns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from givenness.corpora.record import Utterance
+from givenness.corpora.input_summary import InputSummary
+from givenness.corpora.record import Times, Utterance
 from givenness.corpora.segmentation.line_wrapping import (
     FINAL_PUNCTUATION,
     SENTENCE_PUNCTUATION,
     ends_with_dangling_word,
+    has_punctuation,
     is_mid_sentence,
 )
 from givenness.corpora.segmentation.masking import MASK, mask_emphasis, mask_invisible
 from givenness.corpora.segmentation.passages import Passage, segment_passages
 from givenness.corpora.segmentation.sentences import SENTENCE_OPENERS
 from givenness.corpora.source_text import Cue, SourceText
-from givenness.corpora.transcripts.speaker_turns import DIALOGUE_WORDS, find_turn_headers
-from givenness.corpora.transcripts.transcription_marks import LETTERS, mask_transcription_marks
+from givenness.corpora.transcripts.speaker_turns import (
+    DIALOGUE_WORDS,
+    MIN_STYLE_SHARE,
+    find_turn_headers,
+    is_name,
+)
+from givenness.corpora.transcripts.transcription_marks import (
+    CLOSING_TAG,
+    LETTERS,
+    mask_transcription_marks,
+)
+from givenness.corpora.transcripts.turn_headers import parse_headers
 
 MAX_PAUSE_SECONDS = 0.5  # Within a sentence, when punctuation does not mark its end.
 MAX_UNPUNCTUATED_WORDS = 40  # After this many, a sentence ends with the next utterance.
+MAX_PUNCTUATED_WORDS = 100  # The same where punctuation lapses, as in recognized speech.
 ELLIPSES = ("...", "…")  # Subtitles put one on each side of a break in a sentence.
-LABEL_LAYOUTS = ("colon", "brackets")
 
 
 @dataclass(slots=True)
@@ -42,23 +54,28 @@ def segment_utterances(
     """
     utterances = [replace(u, text=" ".join(u.text.split())) for u in utterances if u.text.strip()]
     names = {utterance.speaker for utterance in utterances}
+    summary = InputSummary()
     if names == {""} or (len(names) == 1 and utterances[0].tier):
-        _extract_speaker_labels(utterances, speakers)
+        _extract_speaker_labels(utterances, speakers, summary)
     source_lines, masked_lines, passages, cues, offset = [], [], [], [], 0
     for group in _group_utterances(utterances):
         speaker = " ".join(group.utterances[0].speaker.split())
         label = f"{speaker}: " if speaker else ""
         start = offset = offset + len(label)
         for utterance in group.utterances:
-            end = offset + len(utterance.text)
-            if utterance.start_time is not None or utterance.tier:
-                times = utterance.start_time, utterance.end_time
-                cues.append(Cue(offset, end, *times, utterance.tier, utterance.annotation_id))
-            offset = end + 1
+            for part, times in _split_timed_parts(utterance):
+                end = offset + len(part)
+                if times[0] is not None or utterance.tier:
+                    cues.append(Cue(offset, end, *times, utterance.tier, utterance.annotation_id))
+                offset = end + 1
         passages.append(Passage(start, offset - 1, speaker))
         source_lines.append(f"{label}{' '.join(u.text for u in group.utterances)}\n")
         masked_lines.append(f"{label}{' '.join(group.masked_texts)}\n")
-    return segment_passages(doc, "".join(source_lines), "".join(masked_lines), passages, cues)
+    source, masked = "".join(source_lines), "".join(masked_lines)
+    text = segment_passages(doc, source, masked, passages, cues)
+    summary.add_skipped("marks", source, masked.replace(MASK, ""))
+    text.summary = summary
+    return text
 
 
 def continues_sentence(text: str, next_text: str, is_punctuated: bool) -> bool:
@@ -75,14 +92,25 @@ def continues_sentence(text: str, next_text: str, is_punctuated: bool) -> bool:
     return text[-1].isalnum() and (text.isupper() or not starts_sentence)
 
 
-def _extract_speaker_labels(utterances: list[Utterance], speakers: Collection[str]) -> None:
+def _split_timed_parts(utterance: Utterance) -> Iterable[tuple[str, Times]]:
+    if not (utterance.word_times and (words := utterance.text.split())):
+        return [(utterance.text, (utterance.start_time, utterance.end_time))]
+    return zip(words, utterance.word_times[-len(words) :], strict=True)  # Less any speaker label.
+
+
+def _extract_speaker_labels(
+    utterances: list[Utterance], speakers: Collection[str], summary: InputSummary
+) -> None:
     texts = [mask_invisible(utterance.text).replace(MASK, " ") for utterance in utterances]
     continuations = [False, *(not FINAL_PUNCTUATION.search(text[-5:]) for text in texts[:-1])]
-    headers = find_turn_headers(texts, continuations, speakers=speakers, layouts=LABEL_LAYOUTS)
+    cue_starts = {index for index, u in enumerate(utterances) if not u.is_continuation}
+    headers = find_turn_headers(texts, continuations, summary, speakers, cue_starts=cue_starts)
     if not headers and not speakers and utterances[0].is_caption and not "".join(texts).isupper():
         # Captions label only some turns, and do so in uppercase.
-        labels = find_turn_headers(texts, continuations, is_transcript=True, layouts=["colon"])
-        headers = {index: header for index, header in labels.items() if header.name.isupper()}
+        labels = parse_headers(texts)["colon"]
+        headers = {h.line_index: h for h in labels if h.name.isupper() and is_name(h.name)}
+    # A meeting's transcript labels nearly every cue, and its brackets are not those of captions.
+    is_meeting = len(headers) > 1 and len(headers) >= MIN_STYLE_SHARE * len(cue_starts)
     speaker = utterances[0].speaker
     for index, utterance in enumerate(utterances):
         if header := headers.get(index):
@@ -92,16 +120,16 @@ def _extract_speaker_labels(utterances: list[Utterance], speakers: Collection[st
         elif utterance.is_caption and utterance.is_continuation is False:
             speaker = ""  # A dash marks a change to an unnamed speaker.
         utterance.speaker = speaker
+        utterance.is_caption &= not is_meeting
 
 
 def _group_utterances(utterances: list[Utterance]) -> list[_Group]:
+    tags = {tag for utterance in utterances for tag in CLOSING_TAG.findall(utterance.text)}
     masked_texts = [
-        mask_emphasis(
-            mask_transcription_marks(mask_invisible(utterance.text), utterance.is_caption)
-        )
-        for utterance in utterances
+        mask_emphasis(mask_transcription_marks(mask_invisible(u.text), tags, u.is_caption))
+        for u in utterances
     ]
-    is_punctuated = any(map(SENTENCE_PUNCTUATION.search, masked_texts))
+    is_punctuated = has_punctuation(" ".join(masked_texts))
     groups: list[_Group] = []
     last_groups: dict[str, _Group] = {}
     previous_speaker = ""
@@ -133,6 +161,8 @@ def _extends_group(
         and utterance.start_time - previous_end <= MAX_PAUSE_SECONDS
     )
     if not group.last_speech or (is_interrupted and not has_no_pause):
+        return False
+    if group.word_count >= MAX_PUNCTUATED_WORDS:
         return False
     if ends_with_dangling_word(group.last_speech):
         return True
