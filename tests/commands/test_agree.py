@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -133,3 +134,30 @@ def test_blank_texts_do_not_hide_different_words(cli):
     rows = "doc,start,end,text,infstat\nd,0,1,{},new\nd,1,2,,new\nd,2,3,,new\n"
     files = {"ann.csv": rows.format("Ann"), "bo.csv": rows.format("Bo")}
     assert "give different words" in cli("agree", "ann.csv", "bo.csv", files=files).err
+
+
+def format_json_lines(*mentions):
+    keys = "start", "end", "start_char", "end_char", "text"
+    rows = [dict(zip(keys, m, strict=True), doc="d", infstat="new") for m in mentions]
+    return "".join(f"{json.dumps(row)}\n" for row in rows)
+
+
+@pytest.mark.parametrize("name", ["whole.conllu", "whole.jsonl"])
+def test_json_lines_are_matched_by_characters(agree, name):
+    # The text is "well-fed cats like it with it", and the first word can be three tokens.
+    cats, it = ("cats", "Entity=(e1-new)"), ("it", "Entity=(e2-new)")
+    words = ("well-fed", "_"), cats, ("like", "_"), ("it", "_"), ("with", "_"), it
+    files = {
+        "split.jsonl": format_json_lines((3, 4, 9, 13, "cats"), (7, 8, 27, 29, "it")),
+        "whole.jsonl": format_json_lines((1, 2, 9, 13, "cats"), (5, 6, 27, 29, "it")),
+        "whole.conllu": format_conllu(*words),
+    }
+    assert agree("split.jsonl", name, files=files)[1]["span", "f"]["value"] == "100.0"
+
+
+def test_json_lines_of_another_text_are_rejected(cli):
+    files = {
+        "a.jsonl": format_json_lines((0, 1, 0, 3, "dog")),
+        "b.conllu": format_conllu(("cat", "Entity=(e1-new)")),
+    }
+    assert "only one has 'dog'" in cli("agree", *files, files=files).err

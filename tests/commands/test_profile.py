@@ -1,5 +1,7 @@
+import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from label_tables import edit_csv, parse_rows, read_csv
 
@@ -192,3 +194,25 @@ def test_roles_come_from_given_syntax(cli):
 def test_unreadable_file_fails_and_others_are_counted(cli, name, content, message):
     run = cli("profile", "a.txt", name, files=FILES | {name: content})
     assert run.status == 1 and message in run.err and len(parse_rows(run.out)) == 2
+
+
+@pytest.mark.parametrize(
+    ("keys", "cluster_count"), [("speaker", "4"), ("doc,speaker", "4"), ("doc", "8")]
+)
+def test_speaker_is_unit_if_metadata_groups_speakers(cli, keys, cluster_count):
+    groups = {"Ann": "x", "Bo": "x", "Cy": "y", "Di": "y"}
+    rows = [(f"{name}{n}", name, group) for name, group in groups.items() for n in (1, 2)]
+    files = {f"t/{doc}.jsonl": json.dumps({"speaker": s, "text": "a cat"}) for doc, s, _ in rows}
+    metadata = pd.DataFrame(rows, columns=["doc", "speaker", "group"])
+    files["m.csv"] = metadata[[*keys.split(","), "group"]].to_csv(index=False)
+    cli("profile", "t", "--metadata=m.csv", "--by=group", "--tests=t.csv", files=files)
+    assert read_csv("t.csv")[0]["clusters"] == cluster_count
+
+
+def test_mean_is_given_by_group_and_tested(cli, labels):
+    options = ["--mean", "chain_position", "--by", "speaker", "--tests", "t.csv", "--plot", "p.svg"]
+    rows = parse_rows(cli("profile", labels, *options).out)
+    assert [row["mean"] for row in rows] == ["1.333", "1.0", "1.2"]
+    assert read_csv("t.csv")[0]["difference"] == "0.3333"
+    assert "Position in the chain by speaker" in Path("p.svg").read_text(encoding="utf-8")
+    assert "'a cat' is not a number" in cli("profile", labels, "--mean", "text").err

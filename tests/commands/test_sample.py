@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,7 @@ def test_sample_skips_checked_rows_and_keeps_their_marks(draw):
         for row in rows[1:]:
             row["checked"] = "x"
     assert [(row["doc"], row["start"]) for row in draw()] == [("a", "0")]
-    assert sum(row["checked"] == "x" for row in read_csv("sample.csv")) == len(rows) - 1
+    assert sum(row["checked"] == "x" for row in read_csv("sample.csv")) == 9
 
 
 def test_least_confident_uses_probability_of_chosen_label(draw):
@@ -77,9 +78,55 @@ def test_filled_blind_sample_is_compared_with_model(cli, draw):
     assert scores == [("type", "50.0", "2"), ("type", "0.0", "2")]
 
 
-def test_sample_protects_corrections_and_rejects_plain_text(cli, draw):
+def test_sample_protects_corrections(cli, draw):
     draw()
     with edit_csv("sample.csv") as rows:
         rows[0]["checked"] = "x"
     assert "may hold corrections" in cli("sample", "labels.csv", "-o", "sample.csv").err
-    assert "expected a label table" in cli("sample", "a.txt").err
+
+
+def test_cells_to_fill_are_beside_mention_and_draw_is_recorded(draw):
+    row = draw("-n", "2", "--task", "infstat_class", "--where", "speaker=Ann")[0]
+    assert list(row)[:5] == ["sample", "preceding_text", "text", "infstat", "checked"]
+    assert re.fullmatch(
+        r"random size=2 seed=1 population=5 digest=\w+ where=speaker=Ann", row["sample_design"]
+    )
+
+
+@pytest.mark.parametrize("name", ["", "o.jsonl", "o.parquet", "o.conllu"])
+def test_texts_and_other_formats_give_same_sample(cli, draw, name):
+    expected = [(row["doc"], row["text"], row["subtype"]) for row in draw("-n", "4")]
+    inputs = [name, "--labels", "given"] if name else FILES
+    if name:
+        cli("annotate", *FILES, "-o", name)
+    assert cli("sample", *inputs, "-n", "4", "-o", "s.csv").status == 0
+    assert [(row["doc"], row["text"], row["subtype"]) for row in read_csv("s.csv")[:4]] == expected
+    assert "10 compared" in cli("agree", "s.csv", "labels.csv", "--all-rows").out
+
+
+def test_blind_sample_hides_condition_on_label(draw):
+    assert draw("--blind", "--where", "type=med")[0]["sample_design"].endswith(" hidden=type")
+
+
+@pytest.mark.parametrize(
+    ("options", "method", "statement"),
+    [
+        ([], "random", "A is a random sample of 10 mentions."),
+        (["--least-confident"], "least_confident", "NOT the model's accuracy"),
+    ],
+)
+def test_agree_says_how_sample_was_drawn(cli, draw, options, method, statement):
+    draw("-n", "6", *options)
+    with edit_csv("sample.csv") as rows:
+        for row in rows[:6]:
+            row["checked"] = "x"
+    assert statement in cli("agree", "sample.csv", "labels.csv", "-o", "scores.csv").out
+    kappa = read_csv("scores.csv")[1]
+    assert (kappa["sample"], bool(kappa["low"])) == (method, method == "random")
+
+
+def test_checked_row_outside_sample_makes_it_not_random(cli, draw):
+    draw("-n", "2")
+    with edit_csv("sample.csv") as rows:
+        rows[0]["checked"] = rows[5]["checked"] = "x"
+    assert "not recorded as one random sample" in cli("agree", "sample.csv", "labels.csv").out

@@ -4,16 +4,23 @@ import io
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from operator import attrgetter
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from givenness.analysis.mention_table import (
     BASE_COLUMNS,
+    COLUMN_TYPES,
+    DTYPES,
     INFSTAT_CLASSES,
+    SPAN_COLUMNS,
     TASK_LABELS,
     MentionTable,
+    build_column,
+    format_levels,
 )
 from givenness.corpora.document import Annotation, Document
 from givenness.corpora.formats import label_table
@@ -24,14 +31,16 @@ from givenness.corpora.input_file import InputFile
 from givenness.corpora.labelled_text import LabelledText
 from givenness.corpora.mention import COLUMNS
 from givenness.errors import InputError
-from givenness.tasks import format_boolean, get_type
+from givenness.tasks import get_type
 
 LABELLED_SUFFIXES = (".tsv", ".csv", ".xlsx", ".ods", ".parquet", ".jsonl", ".ndjson", ".conllu")
 MENTION_LINE = re.compile(r'\s*\{(?=.*"start_char":)(?=.*"infstat":)')
 # The columns that a parse can supply, and the attribute for each.
 SYNTAX_COLUMNS = {"role": "role", "form": "form", "phrase_function": "function"}
-INTEGER_COLUMNS = ("sentence", "person", "turn", "chain_position")
-BOOLEAN_CELLS = {None: "", True: format_boolean(True), False: format_boolean(False)}
+INTEGER_CELL = re.compile(r"([0-9]{1,18})(?:[.,]0{1,2})?")  # pandas saves 3 as 3.0 beside a gap.
+ARROW_TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
+
+type ColumnNames = Collection[str] | None  # Those to read besides `BASE_COLUMNS`. None is all.
 
 
 def is_annotate_output(file: InputFile) -> bool:
@@ -42,49 +51,34 @@ def is_annotate_output(file: InputFile) -> bool:
     return bool(MENTION_LINE.match(opening)) or label_table.is_label_table(file, opening)
 
 
-def read_mention_table(file: InputFile, extra_columns: Collection[str] = ()) -> MentionTable:
-    """Read a label table, JSON Lines, Parquet or CoNLL-U, with any of `extra_columns` it has."""
-    columns = {*BASE_COLUMNS, *TASK_LABELS, *extra_columns}
+def read_mention_table(file: InputFile, columns: ColumnNames = ()) -> MentionTable:
+    """Read a label table, JSON Lines, Parquet or CoNLL-U, with any of `columns` that it has."""
     if file.suffix == ".parquet":
         return MentionTable(_convert_arrow(_read_parquet(file, columns), file))
     opening = file.read_opening()
     if MENTION_LINE.match(opening):
         return MentionTable(_convert_arrow(_read_json_lines(file, columns), file))
     if label_table.is_label_table(file, opening):
-        return convert_label_table(label_table.read_label_table(file), columns)
+        return _convert_label_table(label_table.read_label_table(file), columns)
     if file.suffix == ".conllu":
         return _read_conllu(file)
     cause = "expected labels: a table from `givenness annotate`, or CoNLL-U"
     raise InputError(file.origin, None, cause)
 
 
-def convert_results(
-    results: Iterable[LabelledText], extra_columns: Collection[str] = ()
-) -> MentionTable:
-    """Collect `results`. A document is kept only if `fill_syntax_columns` will need it."""
-    names = [name for name in COLUMNS if name in {*BASE_COLUMNS, *TASK_LABELS, *extra_columns}]
-    syntax_names = SYNTAX_COLUMNS.keys() & extra_columns
+def convert_results(results: Iterable[LabelledText], columns: ColumnNames = ()) -> MentionTable:
+    """Collect `results`. Unless `columns` is None, a document is kept only to be parsed."""
+    names = _select_columns(COLUMNS, columns)
+    syntax_names = SYNTAX_COLUMNS.keys() & names
     rows: list[tuple] = []
     documents = {}
     for result in results:
         rows += map(attrgetter(*names), result.mentions)
-        if any(getattr(first, n) is None for first in result.mentions[:1] for n in syntax_names):
+        lacks_syntax = any(getattr(m, n) is None for m in result.mentions[:1] for n in syntax_names)
+        if columns is None or lacks_syntax:
             documents[result.doc] = result.text.document
-    columns = {name: [row[index] for row in rows] for index, name in enumerate(names)}
-    return MentionTable(_convert_arrow(pa.table(columns), None), documents)
-
-
-def convert_label_table(table: label_table.LabelTable, columns: Collection[str]) -> MentionTable:
-    """Return the `columns` of `table` in reading order, with the user's corrections applied."""
-    names = [name for name in table.columns if name in columns or name in BASE_COLUMNS]
-    rows = sorted(table.rows, key=lambda row: _get_reading_order(row.annotation))
-    cells = [row.cells for row in rows]
-    values = _build_columns([row.annotation for row in rows], table.documents, cells)
-    other_values = {name: [row[name] for row in cells] for name in names if name not in values}
-    mentions = pd.DataFrame(other_values | values, dtype=str)
-    for name in set(INTEGER_COLUMNS) & set(mentions):  # pandas saves 3 as 3.0 beside an empty cell.
-        mentions[name] = mentions[name].str.replace(r"[.,]0+$", "", regex=True)
-    return MentionTable(mentions, table.documents, set(table.missing_words), table.requires_marks)
+    values = {name: build_column(name, [row[i] for row in rows]) for i, name in enumerate(names)}
+    return MentionTable(_complete_predictions(pd.DataFrame(values)), documents)
 
 
 def fill_syntax_columns(table: MentionTable, columns: Collection[str]) -> None:
@@ -94,15 +88,48 @@ def fill_syntax_columns(table: MentionTable, columns: Collection[str]) -> None:
     """
     mentions = table.mentions
     for name in SYNTAX_COLUMNS.keys() & columns:
-        values = mentions[name].tolist() if name in mentions else [""] * len(mentions)
-        starts, ends = mentions["start"].tolist(), mentions["end"].tolist()
+        values = mentions[name].fillna("").tolist() if name in mentions else [""] * len(mentions)
+        spans = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
         for doc, indices in mentions.groupby("doc").indices.items():
             if doc in table.documents and not any(values[index] for index in indices):
-                spans = [(int(starts[index]), int(ends[index])) for index in indices]
-                attributes = _compute_attributes(table.documents[doc], spans)
+                attributes = _compute_attributes(table.documents[doc], [spans[i] for i in indices])
                 for index, mention_attributes in zip(indices, attributes, strict=True):
                     values[index] = getattr(mention_attributes, SYNTAX_COLUMNS[name])
-        mentions[name] = pd.array(values, dtype="str")
+        mentions[name] = build_column(name, values)
+
+
+def _select_columns(names: Iterable[str], columns: ColumnNames) -> list[str]:
+    return [n for n in names if n and (columns is None or n in columns or n in BASE_COLUMNS)]
+
+
+def _convert_label_table(table: label_table.LabelTable, columns: ColumnNames) -> MentionTable:
+    """Return the rows of `table` in reading order, with the user's corrections applied."""
+    rows = sorted(table.rows, key=lambda row: _get_reading_order(row.annotation))
+    cells = [row.cells for row in rows]
+    corrected = _build_columns([row.annotation for row in rows], table.documents, cells)
+    values = {
+        name: corrected[name] if name in corrected else _parse_cells(name, [r[name] for r in cells])
+        for name in _select_columns(table.columns, columns)
+    }
+    mentions = pd.DataFrame(values | corrected)
+    return MentionTable(mentions, table.documents, set(table.missing_words), table.requires_marks)
+
+
+def _parse_cells(name: str, cells: list[str]) -> Any:
+    """Return the column `name` with its type, or as text if a cell is not of that type."""
+    if (column_type := COLUMN_TYPES.get(name, str)) is not str:
+        with suppress(ValueError):
+            values = {cell: _parse_cell(cell, column_type) for cell in set(cells) - {""}}
+            return build_column(name, list(map(values.get, cells)))
+    return pd.array([cell or None for cell in cells], "str")
+
+
+def _parse_cell(cell: str, column_type: type) -> float:
+    if column_type is float:
+        return float(cell.replace(",", "."))
+    if column_type is int and (match := INTEGER_CELL.fullmatch(cell)):
+        return int(match[1])
+    raise ValueError(cell)
 
 
 def _compute_attributes(document: Document, spans: list[tuple[int, int]]) -> list:
@@ -121,12 +148,12 @@ def _read_conllu(file: InputFile) -> MentionTable:
         documents[annotated.document.id] = annotated.document
         annotations += annotated.annotations
     columns = _build_columns(annotations, documents, [{}] * len(annotations))
-    return MentionTable(pd.DataFrame(columns, dtype=str), documents)
+    return MentionTable(pd.DataFrame(columns), documents)
 
 
 def _build_columns(
     annotations: list[Annotation], documents: dict[str, Document], rows: list[Row]
-) -> dict[str, list[str]]:
+) -> dict[str, Any]:
     """Return the spans and the labels of `annotations`, which are in reading order.
 
     `rows` has the cells of each. They give its location if its document is not in `documents`.
@@ -143,26 +170,25 @@ def _build_columns(
             sentences.append(row.get("sentence", ""))
             speakers.append(row.get("speaker", ""))
             texts.append(row.get("text", ""))
-    return {
+    columns: dict[str, list] = {
         "doc": [a.doc for a in annotations],
-        "sentence": sentences,
         "speaker": speakers,
-        "start": [str(a.start) for a in annotations],
-        "end": [str(a.end) for a in annotations],
+        "start": [a.start for a in annotations],
+        "end": [a.end for a in annotations],
         "text": texts,
-        "entity": [a.entity or "" for a in annotations],
-        "type": [get_type(a.subtype) if a.subtype else a.type or "" for a in annotations],
-        "subtype": [a.subtype or "" for a in annotations],
-        "infstat": [a.infstat or "" for a in annotations],
-        "infstat_class": [INFSTAT_CLASSES.get((a.infstat or "")[:3], "") for a in annotations],
-        "discourse_new": [
-            BOOLEAN_CELLS[is_new] for is_new in _find_discourse_new(annotations, rows)
-        ],
-        "unique": [BOOLEAN_CELLS[a.unique] for a in annotations],
-        "bridging": [BOOLEAN_CELLS[BOOLEANS.get(row.get("bridging", "").lower())] for row in rows],
+        "entity": [a.entity for a in annotations],
+        "type": [get_type(a.subtype) if a.subtype else a.type for a in annotations],
+        "subtype": [a.subtype for a in annotations],
+        "infstat": [a.infstat for a in annotations],
+        "infstat_class": [INFSTAT_CLASSES.get((a.infstat or "")[:3]) for a in annotations],
+        "discourse_new": list(_find_discourse_new(annotations, rows)),
+        "unique": [a.unique for a in annotations],
+        "bridging": [BOOLEANS.get(row.get("bridging", "").lower()) for row in rows],
         "entity_type": [a.entity_type for a in annotations],
-        "checked": [BOOLEAN_CELLS[a.checked] for a in annotations],
+        "checked": [a.checked for a in annotations],
     }
+    typed = {name: build_column(name, values) for name, values in columns.items()}
+    return typed | {"sentence": _parse_cells("sentence", sentences)}
 
 
 def _find_discourse_new(annotations: list[Annotation], rows: list[Row]) -> Iterator[bool | None]:
@@ -182,24 +208,25 @@ def _find_discourse_new(annotations: list[Annotation], rows: list[Row]) -> Itera
         yield is_new
 
 
-def _read_parquet(file: InputFile, columns: set[str]) -> pa.Table:
+def _read_parquet(file: InputFile, columns: ColumnNames) -> pa.Table:
     import pyarrow.parquet as pq
 
     try:
         reader = pq.ParquetFile(file.path if file.path.is_file() else io.BytesIO(file.read_bytes()))
-        return reader.read([name for name in reader.schema_arrow.names if name in columns])
+        return reader.read(_select_columns(reader.schema_arrow.names, columns))
     except (pa.ArrowException, OSError) as error:
         raise InputError(file.origin, None, f"cannot be read as Parquet: {error}") from None
 
 
-def _read_json_lines(file: InputFile, columns: set[str]) -> pa.Table:
+def _read_json_lines(file: InputFile, columns: ColumnNames) -> pa.Table:
     rows = []
     for number, line in file.read_lines():
         if isinstance(line, InputError):
             raise line
         if line.strip():
             try:
-                rows.append({n: value for n, value in json.loads(line).items() if n in columns})
+                row = json.loads(line)
+                rows.append({name: row[name] for name in _select_columns(row.keys(), columns)})
             except ValueError, AttributeError, RecursionError:
                 raise InputError(file.origin, number, "expected one JSON object") from None
     try:
@@ -208,22 +235,32 @@ def _read_json_lines(file: InputFile, columns: set[str]) -> pa.Table:
         raise InputError(file.origin, None, f"the lines differ in their types: {error}") from None
 
 
-def _convert_arrow(table: pa.Table, file: InputFile | None) -> pd.DataFrame:
-    origin = file.origin if file else "the model's output"
-    try:
-        strings = table.cast(pa.schema([(name, pa.string()) for name in table.column_names]))
-    except pa.ArrowException:
-        raise InputError(origin, None, "a column holds lists or objects") from None
-    mentions = strings.to_pandas().fillna("")
-    for name, pattern in ("doc", ".+"), ("start", r"\d{1,9}"), ("end", r"\d{1,9}"):
-        if name not in mentions or not mentions[name].str.fullmatch(f"(?s){pattern}").all():
-            raise InputError(origin, None, f"not every row has a valid `{name}`")
+def _convert_arrow(table: pa.Table, file: InputFile) -> pd.DataFrame:
+    columns = {}
+    for name, values in zip(table.column_names, table.columns, strict=True):
+        column_type = COLUMN_TYPES.get(name, str)
+        try:
+            column = values.cast(ARROW_TYPES[column_type]).to_pandas().astype(DTYPES[column_type])
+        except pa.ArrowException:
+            cause = f"the column `{name}` must be of type {column_type.__name__}, got {values.type}"
+            raise InputError(file.origin, None, cause) from None
+        columns[name] = column.mask(column == "") if column_type is str else column
+    mentions = pd.DataFrame(columns)
+    for name in SPAN_COLUMNS:
+        if name not in mentions or mentions[name].isna().any():
+            raise InputError(file.origin, None, f"not every row has a valid `{name}`")
+    if not mentions["start"].between(0, mentions["end"] - 1).all():
+        raise InputError(file.origin, None, "not every row has 0 <= `start` < `end`")
     for task in TASK_LABELS.keys() & set(mentions):
-        for label in set(mentions[task].unique()) - {"", *TASK_LABELS[task]}:
-            raise InputError(origin, None, f"'{label}' is not a label of {task}")
+        for label in set(format_levels(mentions[task].dropna())) - set(TASK_LABELS[task]):
+            raise InputError(file.origin, None, f"'{label}' is not a label of {task}")
+    return _complete_predictions(mentions)
+
+
+def _complete_predictions(mentions: pd.DataFrame) -> pd.DataFrame:
     if "infstat" in mentions:
-        mentions["infstat_class"] = mentions["infstat"].str[:3].map(INFSTAT_CLASSES)
-    return mentions.assign(checked="false")
+        mentions["infstat_class"] = mentions["infstat"].str[:3].map(INFSTAT_CLASSES).astype("str")
+    return mentions.assign(checked=build_column("checked", [False] * len(mentions)))
 
 
 def _get_reading_order(annotation: Annotation) -> tuple[str, int, int]:

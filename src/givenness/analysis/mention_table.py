@@ -1,19 +1,22 @@
-"""Mentions as a data frame of strings, which `profile`, `agree` and `sample` work on."""
+"""The typed table of mentions that `profile`, `sample` and `agree` share."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from operator import attrgetter
+from typing import Any, get_args, get_type_hints
 
+import numpy as np
 import pandas as pd
 
 from givenness.corpora.document import Document
 from givenness.corpora.formats.spreadsheet import normalize_column_name
+from givenness.corpora.mention import Mention
 from givenness.errors import GivennessError
-from givenness.tasks import BINARY, LABELS
+from givenness.tasks import BINARY, LABELS, format_boolean
 
-NONE = "(none)"  # How an empty cell is shown.
+NONE = "(none)"  # How a missing value is shown.
 INFSTAT_CLASSES = {"giv": "given", "acc": "accessible", "new": "new"}
 TASK_LABELS = {
     "type": LABELS["type"],
@@ -21,12 +24,20 @@ TASK_LABELS = {
     **LABELS,
     "bridging": BINARY,
 }
-BASE_COLUMNS = ("doc", "sentence", "speaker", "start", "end", "text", "entity", "checked")
+SPAN_COLUMNS = ["doc", "start", "end"]
+BASE_COLUMNS = (*SPAN_COLUMNS, "sentence", "speaker", "text", "entity", "checked", *TASK_LABELS)
+DTYPES: dict[type, Any] = {int: "Int64", float: "float64", bool: "boolean", str: "str"}
+COLUMN_TYPES: dict[str, type] = {
+    name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(Mention).items()
+} | {"entity": str, "checked": bool, "sample": int}  # A corpus can name its entities.
 
 
 @dataclass
 class MentionTable:
-    """`mentions` has at least `BASE_COLUMNS` and the tasks. A missing value is an empty string."""
+    """`mentions` has at least `BASE_COLUMNS`, with the types of `COLUMN_TYPES`.
+
+    Any other column is text, and so is one in which a user typed a value of another type.
+    """
 
     mentions: pd.DataFrame
     documents: dict[str, Document] = field(default_factory=dict)  # Those whose words are known.
@@ -34,12 +45,20 @@ class MentionTable:
     requires_marks: bool = False  # Whether a reviewer had to mark rows under `checked`.
 
     def __post_init__(self) -> None:
-        columns = list(dict.fromkeys([*self.mentions, *BASE_COLUMNS, *TASK_LABELS]))
-        self.mentions = self.mentions.reindex(columns=columns).astype(str).fillna("")
+        for name in BASE_COLUMNS:
+            if name not in self.mentions:
+                self.mentions[name] = build_column(name, [None] * len(self.mentions))
 
     @property
     def document_ids(self) -> set[str]:
         return {*self.mentions["doc"].unique(), *self.documents}
+
+
+def build_column(name: str, values: Sequence[Any]) -> Any:
+    """Return `values` as an array of the column's type. None and "" are missing values."""
+    if (column_type := COLUMN_TYPES.get(name, str)) is str:
+        values = [None if value == "" else value for value in values]
+    return pd.array(values, DTYPES[column_type])
 
 
 def concatenate_tables(tables: Sequence[MentionTable]) -> MentionTable:
@@ -71,6 +90,19 @@ def check_columns(mentions: pd.DataFrame, names: Iterable[str]) -> None:
             nearest = get_close_matches(name, list(mentions), 1)
             hint = f"the nearest is '{nearest[0]}'" if nearest else "give --metadata to add one"
             raise GivennessError(f"the mentions have no column '{name}'; {hint}")
+
+
+def format_levels(values: pd.Series) -> pd.Series:
+    """Return the names by which users know `values`, such as `true`, `3` and `NONE`."""
+    codes, levels = pd.factorize(values)
+    names = np.array([*map(_format_level, levels.tolist()), NONE], object)
+    return pd.Series(names[codes], values.index, object)
+
+
+def _format_level(value: object) -> str:
+    if isinstance(value, bool):
+        return format_boolean(value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def format_context(document: Document, start: int, end: int, before: int, after: int) -> str:

@@ -20,8 +20,8 @@ KEY_DECORATION = re.compile(r"^'|^0+(?=\d+$)|\.[a-z][a-z0-9]{1,7}$")
 
 def join_metadata(
     mentions: pd.DataFrame, file: InputFile, used_columns: Collection[str]
-) -> pd.DataFrame:
-    """Return `mentions` with the other columns of `file`, matched on its `doc` and `speaker`.
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return `mentions` with the other columns of `file`, and its keys: `doc`, `speaker` or both.
 
     A mention without a matching row gets empty values. A column that `mentions` already has is an
     error if it is among `used_columns`, and is ignored otherwise.
@@ -42,7 +42,8 @@ def join_metadata(
         key, values = tuple(row[name] for name in key_columns), [row[n] for n in value_columns]
         if any(key) and values_by_key.setdefault(key, values) != values:
             raise InputError(path, line, f"an earlier row has other values for {'/'.join(key)}")
-    keys = list(mentions[key_columns].drop_duplicates().itertuples(index=False, name=None))
+    mention_keys = mentions[key_columns].fillna("")
+    keys = list(mention_keys.drop_duplicates().itertuples(index=False, name=None))
     matches = _match_keys(keys, values_by_key)
     unmatched = format_values("/".join(key) for key in keys if key not in matches)
     if not matches:
@@ -53,7 +54,8 @@ def join_metadata(
         [(*key, *values_by_key[match]) for key, match in matches.items()],
         columns=[*key_columns, *value_columns],
     )
-    return mentions.merge(table, "left", key_columns).fillna("")
+    values = mention_keys.merge(table, "left", key_columns)[value_columns]
+    return mentions.join(values.mask(values == "").set_axis(mentions.index)), key_columns
 
 
 def _read_metadata(file: InputFile) -> tuple[list[str], list[tuple[int, Row]]]:

@@ -35,12 +35,14 @@ def run_command(options: Namespace) -> int:
     from givenness.analysis.mention_sources import read_mention_table
     from givenness.analysis.mention_table import TASK_LABELS, concatenate_tables
     from givenness.analysis.review.agreement import (
+        COMPARED_COLUMNS,
         compare_labels,
         list_disagreements,
         select_reviewed_rows,
     )
     from givenness.analysis.review.alignment import align_mentions
     from givenness.analysis.review.report import build_score_table, format_report
+    from givenness.analysis.review.scope import find_scope, restrict_to_scope
     from givenness.analysis.table_output import choose_table_format, write_frame_table
     from givenness.annotator.output_files import check_output_paths, open_output
     from givenness.terminal import write_lines
@@ -51,8 +53,12 @@ def run_command(options: Namespace) -> int:
     outputs = [options.output, options.disagreements]
     check_output_paths(outputs, [file.path for side in files for file in side], options.overwrite)
     output_formats = list(map(choose_table_format, outputs))
-    tables = [concatenate_tables([read_mention_table(file) for file in side]) for side in files]
-    aligned = align_mentions(*select_reviewed_rows(tables, options.all_rows))
+    tables = [
+        concatenate_tables([read_mention_table(file, COMPARED_COLUMNS) for file in side])
+        for side in files
+    ]
+    reviewed_tables = select_reviewed_rows(tables, options.all_rows)
+    aligned, scope = align_mentions(*reviewed_tables), find_scope(reviewed_tables)
     for name, table in zip("AB", tables, strict=True):
         if unpaired := table.document_ids - set(aligned.documents):
             print_message(f"only {name} has these documents: {format_values(unpaired)}")
@@ -60,7 +66,8 @@ def run_command(options: Namespace) -> int:
     agreements = [agreement for task in tasks if (agreement := compare_labels(aligned, task))]
     if not agreements and (options.task or not aligned.complete_documents):
         raise GivennessError(f"no compared span has a label for {', '.join(tasks)} in both A and B")
-    scores = build_score_table(aligned, agreements)
+    agreements = restrict_to_scope(agreements, scope, keeps_all_tasks=bool(options.task))
+    scores = build_score_table(aligned, agreements, scope)
     disagreements = list_disagreements(aligned, tasks, [table.documents for table in tables])
     for path, frame, format_name in zip(
         outputs, [scores, disagreements], output_formats, strict=True
@@ -68,7 +75,7 @@ def run_command(options: Namespace) -> int:
         if path:
             with open_output(path) as stream:
                 write_frame_table(frame, stream, format_name)
-    report = format_report(aligned, agreements, scores, disagreements, options.show)
+    report = format_report(aligned, agreements, scope, scores, disagreements, options.show)
     with open_output(None) as stream:
         write_lines((f"{escape_control_characters(line)}\n" for line in report), stream)
     return 0

@@ -1,76 +1,91 @@
-"""Draw the rows of a label table to check."""
+"""Draw mentions to check, as a table or as a page for a browser."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from givenness.commands._arguments import parse_positive_integer
-from givenness.commands._outputs import add_output_arguments
+from givenness.commands._inputs import ErrorLog
+from givenness.commands._outputs import add_output_arguments, open_command_output
 from givenness.commands._process import configure_process
-from givenness.commands._selection import add_selection_arguments
-from givenness.errors import GivennessError, InputError
+from givenness.commands._selection import (
+    add_selection_arguments,
+    find_mention_files,
+    has_labels,
+    read_mentions,
+)
+from givenness.corpora.input_file import InputFile
+from givenness.errors import GivennessError
+from givenness.terminal import print_message
+
+PAGE_SUFFIXES = (".html", ".htm")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("table", type=Path, metavar="TABLE", help="a .csv, .tsv or .xlsx from `annotate`")
     add("-n", "--size", type=parse_positive_integer, default=100, metavar="N", help="default: 100")
+    add(
+        "--task",
+        metavar="TASK",
+        help="the label to check: type (the default), subtype, infstat, discourse_new and so on",
+    )
     add(
         "--least-confident",
         nargs="?",
-        const="type",
+        const="",
         metavar="TASK",
-        help="take the least probable labels of TASK (default: type), instead of random rows",
+        help="take the least probable labels of TASK (default: --task), instead of random rows",
     )
     add("--blind", action="store_true", help="empty all labels, chains and probabilities")
     add("--seed", type=parse_positive_integer, default=1, metavar="N", help="default: 1")
-    add_selection_arguments(parser)
     add_output_arguments(parser)
+    add_selection_arguments(parser)
 
 
 def run_command(options: Namespace) -> int:
     configure_process()
     from givenness.analysis.filters import parse_condition
-    from givenness.analysis.mention_sources import convert_label_table
-    from givenness.analysis.review.sampling import (
-        CONFIDENCE_TASKS,
-        build_sample_rows,
-        draw_sample,
-    )
+    from givenness.analysis.review.sampling import build_sample_table, draw_sample, write_sample
     from givenness.analysis.selection import select_mentions
     from givenness.analysis.table_output import choose_table_format
-    from givenness.annotator.output_files import check_output_paths, open_output
-    from givenness.corpora.formats.label_table import is_label_table, read_label_table
-    from givenness.corpora.formats.spreadsheet import write_table
-    from givenness.corpora.input_file import InputFile
-    from givenness.terminal import print_message
+    from givenness.annotator.output_files import check_output_paths
 
-    task = options.least_confident
-    if task not in (None, *CONFIDENCE_TASKS):
-        tasks = ", ".join(CONFIDENCE_TASKS)
-        raise GivennessError(f"--least-confident must be one of {tasks}, got '{task}'")
+    task = _resolve_task(options.task or options.least_confident or "type")
+    confidence_task = None
+    if options.least_confident is not None:
+        confidence_task = _resolve_task(options.least_confident or task)
     conditions = list(map(parse_condition, options.where))
-    check_output_paths([options.output], [options.table, *options.metadata], options.overwrite)
-    format_name = choose_table_format(options.output)
-    file = InputFile(options.table)
-    if not is_label_table(file, file.read_opening()):
-        cause = "expected a label table; write one with `givenness annotate … -o labels.csv`"
-        raise InputError(file.origin, None, cause)
-    table = read_label_table(file)
-    columns = [f"p_{task}", *(condition.column for condition in conditions)]
-    mention_table = convert_label_table(table, columns)
-    mentions = select_mentions(
-        mention_table, [], conditions, list(map(InputFile, options.metadata))
-    )
-    if mention_table.requires_marks and not options.blind:
-        mentions = mentions[mentions["checked"] != "true"]
-    if mentions.empty:
-        raise InputError(file.origin, None, "no selected mention is left to check")
-    sample = draw_sample(mentions, options.size, options.seed, task)
-    rows = build_sample_rows(table, sample, options.blind)
-    with open_output(options.output, copied_inputs=[options.table]) as stream:
-        write_table(next(rows), rows, stream, format_name)
-    print_message(
-        f"drew {len(sample):,} of {len(mentions):,} mentions, as the first rows; "
-        "review each, and put x under `checked`"
-    )
+    files, errors = find_mention_files(options, options.metadata), ErrorLog()
+    input_paths = [*(file.path for file in files), *options.metadata]
+    check_output_paths([options.output], input_paths, options.overwrite)
+    is_page = options.output and options.output.suffix.lower() in PAGE_SUFFIXES
+    format_name = "html" if is_page else choose_table_format(options.output)
+    table = read_mentions(files, None, options, errors)
+    if errors.error_count:  # A sample of the other inputs would stand for the wrong mentions.
+        return errors.exit_status
+    metadata_files = [InputFile(path, options.encoding) for path in options.metadata]
+    selection = select_mentions(table, [], conditions, metadata_files)
+    sample = draw_sample(selection, options.size, options.seed, confidence_task, options.blind)
+    rows = build_sample_table(table, sample, task)
+    copied_paths = [file.path for file in files if has_labels(file, options)]
+    with open_command_output(
+        options.output, input_paths, errors, options.overwrite, copied_paths
+    ) as stream:
+        if is_page:
+            from givenness.analysis.review.page import write_page
+
+            write_page(rows, table.documents, task, f"{options.output.stem}.csv", stream)
+            instruction = f"open {options.output} in a browser to check their `{task}`"
+        else:
+            write_sample(rows, stream, format_name)
+            instruction = f"they are the first rows: check `{task}`, and put x under `checked`"
+    design = sample.design
+    print_message(f"drew {design.size:,} of {design.population_size:,} mentions; {instruction}")
     return 0
+
+
+def _resolve_task(name: str) -> str:
+    from givenness.analysis.mention_table import TASK_LABELS
+
+    if name not in TASK_LABELS:
+        tasks = ", ".join(TASK_LABELS)
+        raise GivennessError(f"--task and --least-confident must be one of {tasks}, got '{name}'")
+    return "infstat" if name == "infstat_class" else name  # Tables have no cell for the class.

@@ -21,7 +21,6 @@ TRACKED_LIBRARIES = {
     "scipy": "scipy",
     "sklearn": "scikit-learn",
     "spacy": "spacy",
-    "statsmodels": "statsmodels",
     "tokenizers": "tokenizers",
     "wittgenstein": "wittgenstein",
 }

@@ -1,26 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from profile_builder import build_totals, profile_frame
 from scipy import stats
+from statsmodels.regression.linear_model import WLS
 
 from givenness.analysis.profile import differences
-from givenness.analysis.profile.counts import count_labels
-from givenness.analysis.profile.differences import (
-    compute_differences,
-    estimate_contrast,
-    fit_share_model,
-)
+from givenness.analysis.profile.differences import build_difference_table, estimate_contrast
 
 
-def compare_groups(hits, sizes, clusters):
-    """Fit all the groups, and compare the first two."""
-    tables = [
-        pd.DataFrame({"old": group_hits, "new": group_sizes - group_hits}, index)
-        for group_hits, group_sizes, index in zip(hits, sizes, clusters, strict=True)
-    ]
-    model = fit_share_model({(str(index),): table for index, table in enumerate(tables)})
-    _, values = next(estimate_contrast(model, {("0",): 1, ("1",): -1}))
-    return dict(zip(differences.DIFFERENCE_COLUMNS, values, strict=False))
+def compare_groups(counts, sizes, clusters):
+    return estimate_contrast(list(map(build_totals, counts, sizes, clusters, strict=True)), [1, -1])
 
 
 def build_mentions():
@@ -44,8 +34,8 @@ def test_false_positive_rate_is_controlled_when_documents_differ(clusters):
     random, p_values = np.random.default_rng(0), []
     for _ in range(400):
         sizes = [random.integers(30, 300, len(group)) for group in clusters]
-        hits = [random.binomial(size, random.beta(6, 6, len(size))) for size in sizes]
-        p_values.append(compare_groups(hits, sizes, clusters)["p"])
+        counts = [random.binomial(size, random.beta(6, 6, len(size))) for size in sizes]
+        p_values.append(compare_groups(counts, sizes, clusters).p)
     assert 0.01 < np.mean(np.array(p_values) < 0.05) < 0.07
 
 
@@ -53,23 +43,27 @@ def test_equal_sized_documents_match_paired_t_test():
     first, second = np.array([600, 700, 400, 900, 500]), np.array([500, 450, 420, 600, 300])
     result = compare_groups([first, second], [np.full(5, 1000)] * 2, [range(5)] * 2)
     expected = stats.ttest_rel(first / 1000, second / 1000)
-    assert result["p"] == pytest.approx(expected.pvalue)
-    assert (result["low"], result["high"]) == pytest.approx(expected.confidence_interval())
+    assert result.p == pytest.approx(expected.pvalue)
+    assert (*result.low, *result.high) == pytest.approx(expected.confidence_interval())
 
 
-def test_contrast_is_independent_of_other_groups_in_the_model():
-    random, clusters = np.random.default_rng(0), [range(5), range(2, 8), range(20)]
+def test_standard_error_matches_crv3_of_statsmodels():
+    random, clusters = np.random.default_rng(0), [range(5), range(2, 9)]
     sizes = [random.integers(30, 300, len(group)) for group in clusters]
-    hits = [random.binomial(size, random.beta(2, 2, len(size))) for size in sizes]
-    expected = compare_groups(hits[:2], sizes[:2], clusters[:2])
-    assert compare_groups(hits, sizes, clusters) == pytest.approx(expected)
+    counts = [random.binomial(size, random.beta(2, 2, len(size))) for size in sizes]
+    result = compare_groups(counts, sizes, clusters)
+    design, weights = np.repeat(np.eye(2), [5, 7], axis=0), np.concatenate(sizes)
+    options = {"groups": np.concatenate(clusters), "use_correction": False}
+    fit = WLS(np.concatenate(counts) / weights, design, weights).fit(
+        "pinv", "cluster-crv3", options
+    )
+    error = (result.high - result.difference) / stats.t.ppf(0.975, result.df)
+    assert error**2 == pytest.approx(8 / 9 * (fit.cov_params() @ [1, -1] @ [1, -1]))
 
 
 def test_crossed_columns_give_simple_pooled_and_interaction_contrasts():
-    counts = count_labels(
-        build_mentions(), ["group", "role"], "type", ["doc"], {"role": ["subject"]}
-    )
-    table = compute_differences(counts).query("type == 'old'").set_index(["group", "role"])
+    profile = profile_frame(build_mentions(), ["group", "role"], where=["role=subject,object"])
+    table = build_difference_table(*profile).query("type == 'old'").set_index(["group", "role"])
     assert table["difference"].to_dict() == pytest.approx(
         {
             ("x - y", "subject"): 0,
@@ -88,14 +82,10 @@ def test_crossed_columns_give_simple_pooled_and_interaction_contrasts():
 
 
 def test_groups_with_one_document_are_not_tested():
-    assert (
-        compute_differences(count_labels(build_mentions(), ["doc"], "type"))
-        .query("doc != '(all)'")
-        .empty
-    )
+    assert build_difference_table(*profile_frame(build_mentions(), ["doc"])).empty
 
 
 def test_too_many_contrasts_are_refused(monkeypatch):
     monkeypatch.setattr(differences, "MAX_CONTRASTS", 6)
     with pytest.raises(differences.TooManyContrastsError, match="more than 6"):
-        compute_differences(count_labels(build_mentions(), ["group", "role"], "type"))
+        build_difference_table(*profile_frame(build_mentions(), ["group", "role"]))

@@ -1,7 +1,7 @@
-"""Cluster-robust tests of the differences between the shares of groups."""
+"""Cluster-robust tests of the differences between the shares or means of groups."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -9,16 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from givenness.analysis.intervals import ALPHA
 from givenness.analysis.mention_table import NONE
-from givenness.analysis.profile.counts import ALL, CLUSTER, GroupCounts
-from givenness.analysis.profile.shares import ALPHA
+from givenness.analysis.profile.correction import Correction
+from givenness.analysis.profile.groups import ALL, ClusterTotals, Group, Profile
 from givenness.errors import GivennessError
 from givenness.evaluation.significance import apply_holm_correction
 
 DIFFERENCE_COLUMNS = ["clusters", "difference", "low", "high", "df", "p", "p_holm"]
 MAX_CONTRASTS = 500
-
-type Group = tuple[str, ...]  # One level of each column of `by`.
 
 
 class TooManyContrastsError(GivennessError):
@@ -31,110 +30,85 @@ class Contrast(NamedTuple):
     weights: dict[Group, int]
 
 
-class ShareModel(NamedTuple):
-    """A linear probability model for each label, with one parameter for each group: its share."""
+class ContrastEstimate(NamedTuple):
+    """Each array has one item for each outcome."""
 
-    groups: list[Group]
-    labels: list[str]
-    membership: np.ndarray  # (cluster, group): whether the group has mentions in the cluster.
-    counts: np.ndarray  # (label, group)
-    # (label, group, group): the sums of products of the leave-one-cluster-out changes in share.
-    jackknife_products: np.ndarray
+    cluster_count: int
+    difference: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    df: np.ndarray
+    p: np.ndarray
 
 
-def compute_differences(counts: GroupCounts) -> pd.DataFrame:
-    """Return one row for each contrast and label: the columns `by`, `task`, `DIFFERENCE_COLUMNS`.
+def build_difference_table(profile: Profile, correction: Correction | None = None) -> pd.DataFrame:
+    """Return one row for each contrast and label, with `DIFFERENCE_COLUMNS`.
 
-    Groups with a single cluster or an empty level are not compared. Holm's correction covers the
+    Groups with a single cluster or a missing level are not compared. Holm's correction covers the
     rows that compare the same columns.
     """
-    testable = counts.labels.groupby(counts.by).transform("size") > 1
-    cells = {
-        group: table.set_axis(table.index.get_level_values(CLUSTER))
-        for group, table in counts.labels[testable].groupby(counts.by)
-        if NONE not in group
-    }
-    contrasts = list(islice(_generate_contrasts(list(cells)), MAX_CONTRASTS + 1))
+    totals, labels = (correction or profile).totals, profile.labels or [""]
+    groups = [group for group in totals if len(totals[group].clusters) > 1 and NONE not in group]
+    contrasts = list(islice(_generate_contrasts(groups), MAX_CONTRASTS + 1))
     if len(contrasts) > MAX_CONTRASTS:
         raise TooManyContrastsError(
             f"the groups form more than {MAX_CONTRASTS} pairs to test; select fewer with --where"
         )
-    is_binary = counts.labels.shape[1] == 2  # Then the two labels give the same test.
+    is_binary = len(labels) == 2  # Then the two labels give the same test.
     rows: list[tuple] = []
+    uncorrected: list[float] = []
     families = defaultdict(list)
-    if contrasts:
-        model = fit_share_model(cells)
-        for contrast in contrasts:
-            for label, values in estimate_contrast(model, contrast.weights):
-                families[contrast.compared, label if is_binary else None].append(len(rows))
-                rows.append((*contrast.name, label, *values, np.nan))
-    table = pd.DataFrame(rows, columns=[*counts.by, counts.task, *DIFFERENCE_COLUMNS])
+    for name, compared, weights in contrasts:
+        count, *values = estimate_contrast([totals[g] for g in weights], list(weights.values()))
+        if profile.labels:
+            values = [*np.clip(values[:3], -len(weights) / 2, len(weights) / 2), *values[3:]]
+        uncorrected += list(np.sum([profile.totals[g].means * weights[g] for g in weights], 0))
+        for label, *estimates in zip(labels, *values, strict=True):
+            families[compared, label if is_binary else None].append(len(rows))
+            rows.append((*name, label, count, *estimates, np.nan))
+    table = pd.DataFrame(rows, columns=[*profile.grouping.by, profile.column, *DIFFERENCE_COLUMNS])
     for indices in families.values():
         table.loc[indices, "p_holm"] = apply_holm_correction(table["p"][indices].tolist())
-    return table
+    if correction:
+        table.insert(list(table).index("difference"), "uncorrected", uncorrected)
+    return table if profile.labels else table.drop(columns=profile.column)
 
 
-def fit_share_model(tables: Mapping[Group, pd.DataFrame]) -> ShareModel:
-    """Fit the counts (cluster, label) of all groups at once, with a cluster jackknife (CRV3).
-
-    A share depends only on its own group's counts, so one fit serves every contrast.
-    """
-    from statsmodels.regression.linear_model import WLS  # 0.5 s to import.
-
-    counts = pd.concat(tables.values())
-    cluster_ids, clusters = np.unique(counts.index, return_inverse=True)
-    design = np.repeat(np.eye(len(tables)), list(map(len, tables.values())), axis=0)
-    membership = np.zeros((len(cluster_ids), len(tables)), bool)
-    membership[clusters, design.argmax(1)] = True
-    label_hits, sizes = counts.to_numpy().T, counts.to_numpy().sum(1)
-    options = {"groups": clusters, "use_correction": False}  # It differs between contrasts.
-    products = [
-        WLS(hits / sizes, design, sizes).fit("pinv", "cluster-crv3", options).cov_params()
-        for hits in label_hits
-    ]
-    return ShareModel(
-        list(tables), list(counts), membership, label_hits @ design, np.array(products)
-    )
-
-
-def estimate_contrast(
-    model: ShareModel, weights: Mapping[Group, int]
-) -> Iterator[tuple[str, tuple[float, ...]]]:
-    """Yield each label with the cluster count, estimate, bounds, df and p of a sum of shares."""
-    indices = list(map(model.groups.index, weights))
-    contrast, limit = np.array(list(weights.values())), len(weights) / 2
-    membership, counts = model.membership[:, indices], model.counts[:, indices]
-    cluster_count, group_sizes = int(membership.any(1).sum()), counts.sum(0)
-    covariances = model.jackknife_products[:, indices][..., indices] * (1 - 1 / cluster_count)
+def estimate_contrast(groups: Sequence[ClusterTotals], weights: Sequence[int]) -> ContrastEstimate:
+    """Test the sum of the means of `groups` times `weights`, with a cluster jackknife (CRV3)."""
+    clusters = np.unique(np.concatenate([group.clusters for group in groups]))
+    membership = np.zeros((len(groups), len(clusters)), bool)
+    deviations = np.zeros((*membership.shape, groups[0].sums.shape[1]))
+    for index, (group, weight) in enumerate(zip(groups, weights, strict=True)):
+        positions = clusters.searchsorted(group.clusters)
+        membership[index, positions] = True
+        deviations[index, positions] = weight * group.compute_jackknife_deviations()
     blocks = _find_independent_blocks(membership)
-    block_weights = blocks * contrast
-    block_cluster_counts = np.array([membership.sum(0)[block].min() for block in blocks])
-    for label, hits, covariance in zip(model.labels, counts, covariances, strict=True):
-        # Few clusters can agree by chance, so assume no less variance than independent mentions.
-        smoothed_shares = (hits + 1) / (group_sizes + 2)
-        variances = np.maximum(
-            np.diag(block_weights @ covariance @ block_weights.T),
-            blocks @ (smoothed_shares * (1 - smoothed_shares) / group_sizes),
-        )
-        error = np.sqrt(variances.sum())
+    variances = np.maximum(  # (block, outcome)
+        (np.tensordot(blocks, deviations, 1) ** 2).sum(1) * (1 - 1 / len(clusters)),
+        blocks @ np.array([group.independent_variances for group in groups]),
+    )
+    cluster_counts = np.array([[membership.sum(1)[block].min()] for block in blocks])
+    difference = np.dot(weights, [group.means for group in groups])
+    error = np.sqrt(variances.sum(0))
+    with np.errstate(invalid="ignore", divide="ignore"):  # A numeric column can be constant.
         # A small group's variance can be low by chance, so also assume equal variances.
-        df = min(
-            _compute_welch_df(variances, block_cluster_counts),
-            _compute_welch_df(1 / block_cluster_counts, block_cluster_counts),
+        df = np.minimum(
+            _compute_welch_df(variances, cluster_counts),
+            _compute_welch_df(1 / cluster_counts, cluster_counts),
         )
-        estimate, margin = contrast @ (hits / group_sizes), -stdtrit(df, ALPHA / 2) * error
-        bounds = np.clip([estimate - margin, estimate + margin], -limit, limit)
-        yield label, (cluster_count, estimate, *bounds, df, 2 * stdtr(df, -abs(estimate / error)))
+        margin, p = -stdtrit(df, ALPHA / 2) * error, 2 * stdtr(df, -abs(difference / error))
+    bounds = difference - margin, difference + margin
+    return ContrastEstimate(len(clusters), difference, *bounds, df, p)
 
 
 def _find_independent_blocks(membership: np.ndarray) -> np.ndarray:
     """Partition the groups so that no cluster is in two blocks. Return a mask (block, group)."""
-    group_count = membership.shape[1]
-    return np.unique(np.linalg.matrix_power(membership.T @ membership, group_count), axis=0)
+    return np.unique(np.linalg.matrix_power(membership @ membership.T, len(membership)), axis=0)
 
 
-def _compute_welch_df(variances: np.ndarray, cluster_counts: np.ndarray) -> float:
-    return variances.sum() ** 2 / (variances**2 / (cluster_counts - 1)).sum()
+def _compute_welch_df(variances: np.ndarray, cluster_counts: np.ndarray) -> np.ndarray:
+    return variances.sum(0) ** 2 / (variances**2 / (cluster_counts - 1)).sum(0)
 
 
 def _generate_contrasts(groups: list[Group]) -> Iterator[Contrast]:

@@ -3,20 +3,28 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from givenness.analysis.mention_table import TASK_LABELS, MentionTable, format_context
+from givenness.analysis.mention_table import (
+    NONE,
+    TASK_LABELS,
+    MentionTable,
+    format_context,
+    format_levels,
+)
 from givenness.analysis.review.alignment import KEY, AlignedMentions
+from givenness.analysis.review.design import DESIGN_COLUMNS
+from givenness.analysis.review.kappa import compute_kappa_interval
+from givenness.analysis.review.span_keys import OFFSET_COLUMNS
 from givenness.corpora.document import Document
 from givenness.errors import GivennessError
 from givenness.evaluation.agreement import MatchScore, compute_kappa, score_matches
 from givenness.evaluation.classification import count_document_confusions
 from givenness.evaluation.coreference import CoreferenceScore, build_clusters, score_coreference
-from givenness.evaluation.significance import compute_bootstrap_interval
 
-MIN_BOOTSTRAP_DOCUMENTS = 10  # With fewer, an interval over documents is much too narrow.
+MIN_CLUSTER_DOCUMENTS = 10  # With fewer, sentences are the clusters.
 CONTEXT_WORDS = 8
+COMPARED_COLUMNS = [*DESIGN_COLUMNS, *OFFSET_COLUMNS]  # Besides those of every mention table.
 DISAGREEMENT_COLUMNS = ["doc", "sentence", "start", "end", "text", "task", "a", "b", "context"]
 
 
@@ -26,7 +34,7 @@ class TaskAgreement:
     confusions: pd.DataFrame  # A's labels are the rows, and B's the columns.
     kappa: float
     interval: tuple[float, float]
-    resampled_unit: str
+    cluster_unit: str
 
 
 def select_reviewed_rows(tables: list[MentionTable], use_all_rows: bool) -> list[MentionTable]:
@@ -35,7 +43,7 @@ def select_reviewed_rows(tables: list[MentionTable], use_all_rows: bool) -> list
     A table without any checked row is the model's output, and counts whole. If that holds for all
     tables, a reviewer may have forgotten the marks, so `use_all_rows` is required.
     """
-    is_reviewed = [(table.mentions["checked"] == "true").any() for table in tables]
+    is_reviewed = [table.mentions["checked"].any() for table in tables]
     if not (use_all_rows or any(is_reviewed)) and any(t.requires_marks for t in tables):
         raise GivennessError(
             "no row is marked in the column `checked`; put x in each row that was reviewed, "
@@ -44,7 +52,7 @@ def select_reviewed_rows(tables: list[MentionTable], use_all_rows: bool) -> list
     return [
         table
         if reviewed and not use_all_rows
-        else replace(table, mentions=table.mentions.assign(checked="true"))
+        else replace(table, mentions=table.mentions.assign(checked=True))
         for table, reviewed in zip(tables, is_reviewed, strict=True)
     ]
 
@@ -54,20 +62,18 @@ def compare_labels(aligned: AlignedMentions, task: str) -> TaskAgreement | None:
     pairs = _select_labelled(aligned.pairs, task)
     if pairs.empty:
         return None
-    unit = "document" if pairs["doc"].nunique() >= MIN_BOOTSTRAP_DOCUMENTS else "sentence"
-    clusters = pairs["doc"] if unit == "document" else pairs["doc"] + " " + pairs["sentence_a"]
-    first, second = pairs[f"{task}_a"].tolist(), pairs[f"{task}_b"].tolist()
+    unit = "document" if pairs["doc"].nunique() >= MIN_CLUSTER_DOCUMENTS else "sentence"
+    clusters = pairs["doc"]
+    if unit == "sentence":  # A table without `sentence` has independent mentions.
+        sentences = pairs["sentence_a"].astype("str").fillna(pairs["sentence_b"].astype("str"))
+        clusters = clusters + " " + sentences.fillna(pairs["left"].astype("str"))
+    first, second = pairs["a"].tolist(), pairs["b"].tolist()
     used_labels = {*first, *second}
     labels = [label for label in TASK_LABELS[task] if label in used_labels]
     counts = count_document_confusions(first, second, clusters.tolist(), labels)
     total = counts.sum(0)
-    # Resampling cannot produce a disagreement that was never seen, so it would give [1, 1].
-    has_disagreement = total.trace() < total.sum()
-    interval = (
-        compute_bootstrap_interval(counts, compute_kappa) if has_disagreement else (np.nan,) * 2
-    )
-    confusions = pd.DataFrame(total, labels, labels)
-    return TaskAgreement(task, confusions, float(compute_kappa(total)), interval, unit)
+    confusions, kappa = pd.DataFrame(total, labels, labels), float(compute_kappa(total))
+    return TaskAgreement(task, confusions, kappa, compute_kappa_interval(counts), unit)
 
 
 def compare_spans(aligned: AlignedMentions) -> MatchScore:
@@ -95,10 +101,12 @@ def list_disagreements(
     parts, text_side = [], int(len(documents[1]) > len(documents[0]))
     for side, rows in _find_disagreements(aligned, tasks, text_side):
         contexts = [
-            format_context(documents[side][doc], int(start), int(end), CONTEXT_WORDS, CONTEXT_WORDS)
+            format_context(documents[side][doc], start, end, CONTEXT_WORDS, CONTEXT_WORDS)
             if doc in documents[side]
             else f"[{text}]"
-            for doc, start, end, text in rows[["doc", "start", "end", "text"]].to_numpy().tolist()
+            for doc, start, end, text in rows[["doc", "start", "end", "text"]]
+            .fillna({"text": ""})
+            .values
         ]
         parts.append(rows.assign(context=contexts)[[*KEY[1:], *DISAGREEMENT_COLUMNS]])
     table = pd.concat(parts).sort_values(KEY, ascending=[True, True, False], kind="stable")
@@ -118,11 +126,10 @@ def _find_disagreements(
         other_keys = set(_list_keys(other))
         rows = table[table["doc"].isin(aligned.complete_documents)]
         rows = rows.loc[[key not in other_keys for key in _list_keys(rows)]]
-        values = ("mention", "(none)") if side == 0 else ("(none)", "mention")
+        values = ("mention", NONE) if side == 0 else (NONE, "mention")
         yield side, rows.assign(task="span", a=values[0], b=values[1])
     for task in tasks:
-        pairs = _select_labelled(aligned.pairs, task)
-        rows = pairs.assign(task=task, a=pairs[f"{task}_a"], b=pairs[f"{task}_b"])
+        rows = _select_labelled(aligned.pairs, task).assign(task=task)
         yield _locate(rows[rows["a"] != rows["b"]], aligned, text_side)
     pairs = aligned.pairs[aligned.pairs["doc"].isin(_list_chained_documents(aligned))]
     first, second = (_find_antecedents(pairs, f"entity{suffix}") for suffix in ("_a", "_b"))
@@ -138,24 +145,26 @@ def _locate(rows: pd.DataFrame, aligned: AlignedMentions, side: int) -> tuple[in
 
 def _find_antecedents(pairs: pd.DataFrame, entity_column: str) -> pd.Series:
     """Describe the closest earlier mention of each row's entity, among the spans of `pairs`."""
-    descriptions = pairs["text_a"] + " (word " + pairs["start_a"] + ")"
+    descriptions = pairs["text_a"].fillna("") + " (word " + pairs["start_a"].astype(str) + ")"
     antecedents = descriptions.groupby([pairs["doc"], pairs[entity_column]]).shift()
-    return antecedents.where(pairs[entity_column] != "").fillna("(none)")
+    return antecedents.fillna(NONE)
 
 
 def _select_labelled(pairs: pd.DataFrame, task: str) -> pd.DataFrame:
-    return pairs[(pairs[f"{task}_a"] != "") & (pairs[f"{task}_b"] != "")]
+    """Return the `pairs` with both labels for `task`, whose names are added as `a` and `b`."""
+    pairs = pairs.dropna(subset=[f"{task}_a", f"{task}_b"])
+    return pairs.assign(a=format_levels(pairs[f"{task}_a"]), b=format_levels(pairs[f"{task}_b"]))
 
 
 def _list_chained_documents(aligned: AlignedMentions) -> list[str]:
     first, second = (
-        set(m["doc"][m["entity"] != ""].unique()) for m in (aligned.first, aligned.second)
+        set(m["doc"][m["entity"].notna()].unique()) for m in (aligned.first, aligned.second)
     )
     return [doc for doc in aligned.complete_documents if doc in first and doc in second]
 
 
 def _group_clusters(mentions: pd.DataFrame, documents: list[str]) -> dict[str, list]:
-    mentions = mentions[(mentions["entity"] != "") & mentions["doc"].isin(documents)]
+    mentions = mentions[mentions["entity"].notna() & mentions["doc"].isin(documents)]
     entities = zip(mentions["doc"].tolist(), mentions["entity"].tolist(), strict=True)
     clusters: dict[str, list] = {doc: [] for doc in documents}
     for cluster in build_clusters(_list_keys(mentions), entities):

@@ -1,12 +1,12 @@
 """Pairs the mentions of two annotations of the same documents."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 
+import numpy as np
 import pandas as pd
 
 from givenness.analysis.mention_table import MentionTable
-from givenness.corpora.document import Document
+from givenness.analysis.review.span_keys import compute_span_keys
 from givenness.errors import GivennessError
 
 KEY = ["doc", "left", "right"]  # A span in units that both annotations share.
@@ -24,73 +24,40 @@ class AlignedMentions:
 
 
 def align_mentions(first: MentionTable, second: MentionTable) -> AlignedMentions:
-    """Match spans by their words, or by their characters where both tables hold the text.
-
-    Only mentions whose `checked` is "true" count.
-    """
+    """Match spans by their characters. Only mentions whose `checked` is true count."""
     documents = sorted(first.document_ids & second.document_ids)
     if not documents:
         examples = [min(table.document_ids, default="none") for table in (first, second)]
         raise GivennessError(
             f"A and B share no document id: A has '{examples[0]}', B '{examples[1]}'"
         )
-    with_text = [doc for doc in documents if doc in first.documents and doc in second.documents]
-    for doc in with_text:
-        _check_same_text(first.documents[doc], second.documents[doc])
-    mentions_a, mentions_b = (_add_keys(table, documents, with_text) for table in (first, second))
+    mentions_a, mentions_b = _add_keys([first, second], documents)
     pairs = mentions_a.merge(mentions_b, on=KEY, suffixes=("_a", "_b"))
-    _check_same_spans(pairs[~pairs["doc"].isin(with_text)])
     incomplete = {
         doc
         for table, mentions in ((first, mentions_a), (second, mentions_b))
-        for doc in [*mentions["doc"][mentions["checked"] != "true"], *table.filtered_documents]
+        for doc in [*mentions["doc"][~mentions["checked"]].unique(), *table.filtered_documents]
     }
     return AlignedMentions(
         mentions_a,
         mentions_b,
-        pairs[(pairs["checked_a"] == "true") & (pairs["checked_b"] == "true")],
+        pairs[pairs["checked_a"] & pairs["checked_b"]],
         documents,
         sorted({*mentions_a["doc"].unique(), *mentions_b["doc"].unique()} - incomplete),
     )
 
 
-def _add_keys(table: MentionTable, documents: list[str], with_text: list[str]) -> pd.DataFrame:
-    mentions = table.mentions[table.mentions["doc"].isin(documents)]
-    offsets = {
-        doc: list(accumulate(map(len, _list_forms(table.documents[doc])), initial=0))
-        for doc in with_text
-    }
-    docs = mentions["doc"].tolist()
-    left, right = (
-        [
-            offsets[doc][index] if doc in offsets else index
-            for doc, index in zip(docs, map(int, mentions[column].tolist()), strict=True)
-        ]
-        for column in ("start", "end")
-    )
-    keyed = mentions.assign(left=left, right=right).drop_duplicates(KEY)
-    return keyed.sort_values(KEY, ascending=[True, True, False])
-
-
-def _list_forms(document: Document) -> list[str]:
-    return ["".join(word.form.split()) for word in document.words]
-
-
-def _check_same_text(first: Document, second: Document) -> None:
-    texts = ["".join(_list_forms(document)) for document in (first, second)]
-    if texts[0] != texts[1]:
-        differing = (index for index, (a, b) in enumerate(zip(*texts, strict=False)) if a != b)
-        start = max(0, next(differing, min(map(len, texts))) - 10)
-        raise GivennessError(
-            f"the text of '{first.id}' differs; without spaces, "
-            f"A has '{texts[0][start : start + 30]}' and B '{texts[1][start : start + 30]}'"
-        )
-
-
-def _check_same_spans(pairs: pd.DataFrame) -> None:
-    """Spreadsheets alter the odd cell, so only a majority of different texts is an error."""
-    texts = [pairs[name].str.replace(r"\W", "", regex=True) for name in ("text_a", "text_b")]
-    differs = (texts[0] != texts[1])[(texts[0] != "") & (texts[1] != "")]  # `text` is optional.
-    differing_shares = differs.groupby(pairs["doc"]).mean()
-    for doc in differing_shares.index[differing_shares > 0.5]:
-        raise GivennessError(f"in '{doc}', equal start and end give different words in A and B")
+def _add_keys(tables: list[MentionTable], documents: list[str]) -> list[pd.DataFrame]:
+    frames = [t.mentions[t.mentions["doc"].isin(documents)] for t in tables]
+    positions = [frame.groupby("doc").indices for frame in frames]
+    keys = [np.zeros((len(frame), 2), int) for frame in frames]
+    for doc in documents:
+        rows = [indices.get(doc, []) for indices in positions]
+        sides = [(frames[i].iloc[rows[i]], tables[i].documents.get(doc)) for i in (0, 1)]
+        keys[0][rows[0]], keys[1][rows[1]] = compute_span_keys(doc, *sides)
+    return [
+        frame.assign(left=spans[:, 0], right=spans[:, 1])
+        .drop_duplicates(KEY)
+        .sort_values(KEY, ascending=[True, True, False])
+        for frame, spans in zip(frames, keys, strict=True)
+    ]

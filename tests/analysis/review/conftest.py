@@ -1,0 +1,1 @@
+from annotator_fixtures import cli, toy_model  # noqa: F401
