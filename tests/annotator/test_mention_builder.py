@@ -21,6 +21,21 @@ def test_chain_positions_and_antecedent_distances():
     assert list_values(mentions, *columns) == [(1, None, None), (2, 2, 5), (3, 0, 2)]
 
 
+def test_persistence_counts_mentions_in_next_ten_sentences():
+    result = givenness.annotate("I saw Bo with Bo. Bo left. " + "It rained. " * 9 + "Bo came.")
+    mentions = [mention for mention in result if mention.text == "Bo"]
+    expected = [(1, None), (1, "object"), (1, "object"), (0, "subject")]
+    assert list_values(mentions, "persistence", "antecedent_role") == expected
+
+
+def test_word_count_leaves_out_punctuation():
+    document = build_document(
+        "a/DT/4/det big/JJ/4/amod ,/,/4/punct dog/NN/0/root", mentions=[(0, 4)]
+    )
+    (result,) = label_texts([detokenize_document(document)], ToyPredictor(), use_gold_spans=True)
+    assert result.mentions[0].word_count == 3
+
+
 def test_attributes_come_from_the_model_for_raw_text():
     result = givenness.annotate("I saw a flat and the door.")
     columns = "head", "head_text", "person", "role", "bridging", "p_anchor"

@@ -4,7 +4,8 @@ from label_tables import edit_csv, parse_rows, read_csv
 # The model calls half of each speaker's mentions `med`, and the checker will call those `new`.
 FILES = {
     f"{doc}.txt": "\n".join(
-        f"{speaker}: " + " ".join(f"a {speaker.lower()}{n} bit the {speaker.lower()}x{n}." for n in "abcde")
+        f"{speaker}: "
+        + " ".join(f"a {speaker.lower()}{n} bit the {speaker.lower()}x{n}." for n in "abcde")
         for speaker in ("Ann", "Bo")
     )
     for doc in "abcd"

@@ -29,7 +29,9 @@ class LabelDescription(NamedTuple):
     link: Literal["antecedent", "anchor", ""] = ""  # The earlier mention that it can point to.
 
 
-_NEW = LabelDescription("New", "A first mention that fits no other label.", "She adopted [a greyhound].")
+_NEW = LabelDescription(
+    "New", "A first mention that fits no other label.", "She adopted [a greyhound]."
+)
 _INFERABLE_EXAMPLE = "I bought a bike, but [the chain] is rusty."
 _GIVEN_EXAMPLE = "A parcel came. I opened [it]."
 _LABELS: dict[str, dict[str, tuple]] = {

@@ -36,7 +36,12 @@ from givenness.tasks import get_type
 LABELLED_SUFFIXES = (".tsv", ".csv", ".xlsx", ".ods", ".parquet", ".jsonl", ".ndjson", ".conllu")
 MENTION_LINE = re.compile(r'\s*\{(?=.*"start_char":)(?=.*"infstat":)')
 # The columns that a parse can supply, and the attribute for each.
-SYNTAX_COLUMNS = {"role": "role", "form": "form", "phrase_function": "function"}
+SYNTAX_COLUMNS = {
+    "role": "role",
+    "form": "form",
+    "phrase_function": "function",
+    "argument": "argument",
+}
 INTEGER_CELL = re.compile(r"([0-9]{1,18})(?:[.,]0{1,2})?")  # pandas saves 3 as 3.0 beside a gap.
 ARROW_TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
 

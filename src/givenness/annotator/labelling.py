@@ -52,7 +52,9 @@ def label_texts(
 
     for _, predictions in predictor.predict(iterate_documents(), use_gold_spans):
         text = pending_texts.popleft()
-        yield LabelledText(text, MentionBuilder().build_mentions(text, predictions))
+        yield LabelledText(
+            text, MentionBuilder(is_whole_document=True).build_mentions(text, predictions)
+        )
 
 
 def create_predictor(model: Path, encoder: Path | None, threads: int) -> Predictor:

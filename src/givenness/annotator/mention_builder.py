@@ -1,6 +1,7 @@
 """Joins the model's predictions with the source text, to give the public `Mention` records."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from givenness.phrases.attributes import MentionAttributes
 
 PROBABILITY_DECIMALS = 4
+PERSISTENCE_SENTENCES = 10  # Givón counts ten clauses.
 
 
 class _Location(NamedTuple):
@@ -21,12 +23,14 @@ class _Location(NamedTuple):
     end: int
     text: str
     sentence: int
+    role: str | None
 
 
 class MentionBuilder:
     """Builds the mentions of one document, which may arrive in consecutive parts."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_whole_document: bool = False) -> None:
+        self._is_whole_document = is_whole_document  # Only then is `persistence` known.
         self._locations: list[_Location] = []
         self._entity_numbers: dict[int, int] = {}
         self._chain_lengths: Counter[int] = Counter()
@@ -41,17 +45,21 @@ class MentionBuilder:
         document, first_word = text.document, self._word_count
         spans = [(p.start - first_word, p.end - first_word) for p in predictions]
         sentence_indices, turn_indices = document.get_sentence_indices(), self._number_turns(text)
+        all_attributes = _find_attributes(document, spans, predictions)
         locations = [
             _Location(
                 first_word + start,
                 first_word + end,
                 text.get_source_text(start, end),
                 self._sentence_count + sentence_indices[start],
+                attributes.role,
             )
-            for start, end in spans
+            for (start, end), attributes in zip(spans, all_attributes, strict=True)
         ]
         self._locations += locations
-        all_attributes = _find_attributes(document, spans, predictions)
+        chain_sentences = defaultdict(list)
+        for prediction, location in zip(predictions, locations, strict=True):
+            chain_sentences[prediction.entity].append(location.sentence)
         mentions = []
         for prediction, location, (start, end), attributes in zip(
             predictions, locations, spans, all_attributes, strict=True
@@ -115,6 +123,13 @@ class MentionBuilder:
                     location.sentence - antecedent.sentence if antecedent else None
                 ),
                 antecedent_distance_words=location.start - antecedent.start if antecedent else None,
+                word_count=_count_words(document, start, end),
+                antecedent_role=antecedent.role if antecedent else None,
+                persistence=(
+                    _count_recurrences(chain_sentences[prediction.entity], location.sentence)
+                    if self._is_whole_document
+                    else None
+                ),
             )
             mentions.append(mention)
         self._word_count += len(document.words)
@@ -150,6 +165,16 @@ def _find_attributes(
     from givenness.phrases.attributes import compute_attributes  # Imports PyArrow.
 
     return compute_attributes(document, spans)
+
+
+def _count_words(document: Document, start: int, end: int) -> int:
+    return max(1, sum(any(map(str.isalnum, word.form)) for word in document.words[start:end]))
+
+
+def _count_recurrences(chain_sentences: list[int], sentence: int) -> int:
+    """Count the items of the sorted `chain_sentences` in the window that follows `sentence`."""
+    end = bisect_right(chain_sentences, sentence + PERSISTENCE_SENTENCES)
+    return end - bisect_right(chain_sentences, sentence)
 
 
 def _round_optional(probability: float | None) -> float | None:

@@ -61,6 +61,9 @@ class Mention:
     argument: str | None = None
     verb: int | None = None  # Word index in the document.
     verb_text: str | None = None
+    word_count: int | None = None  # Without punctuation.
+    antecedent_role: str | None = None
+    persistence: int | None = None  # Mentions of the entity in the next ten sentences.
 
     def to_dict(self) -> dict[str, Any]:
         return dict(zip(COLUMNS, get_column_values(self), strict=True))
