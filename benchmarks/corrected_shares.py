@@ -24,7 +24,7 @@ from givenness.analysis.profile.probabilities import compute_class_probabilities
 from givenness.cli import main as run_command
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.readers import gum
-from givenness.neural.catalog import DEFAULT_MODEL
+from givenness.neural.shipped_models import DEFAULT_MODEL
 
 RANDOM = np.random.default_rng(1)
 ALL_GROUP, SUBJECTS, OTHERS = (ALL,), ("subject",), ("other",)
