@@ -96,7 +96,7 @@ def test_words_between_comparison_signs_are_kept(read_turns):
 
 
 def test_rolling_captions_without_word_tags_are_read_once(read_files):
-    content = build_srt("the tide", "the tide\ncame in", "came in\ncame in", "came in\nfast")
+    content = build_srt("the tide", "the\u00a0tide\ncame in", "came in\ncame in", "came in\nfast")
     (text,) = read_files({"a.srt": content})
     assert text.source == "the tide came in came in fast\n"
     assert text.summary.skipped == {"repeated lines": 6}
@@ -131,6 +131,11 @@ def test_each_label_of_a_meeting_transcript_is_a_speaker(read_turns):
     content = build_vtt(*(f"{name}: and I met <NAME> at [CLINIC]." for name in names))
     expected = [(name, "and I met NAME at CLINIC.") for name in names]
     assert [turn[:2] for turn in read_turns("a.vtt", content)] == expected
+
+
+def test_placeholder_is_kept_where_each_cue_has_a_voice(read_turns):
+    content = build_vtt("<v Ann>I met [NAME].", "<v Bo>Did you? [laughs]")
+    assert [turn[1] for turn in read_turns("a.vtt", content)] == ["I met NAME.", "Did you?"]
 
 
 def test_whisper_cpp_labels_are_speakers(read_turns):

@@ -265,6 +265,7 @@ def test_word_tracked_changes_are_accepted(read_turns):
         ("a.csv", "id,speaker,text\n1,A,Hi.\n2,B,Hi.\n1,C,Hi.\n2,D,Hi.\n", "--columns doc=id"),
         ("a.csv", "name,text\nAnn,Fine.\nBo,Bad.\nCy,Good.\n", "--columns speaker= if each row"),
         ("a.csv", "time,text\n2024-05-01,Fine.\n2024-05-02,Bad.\n", "--columns start= if each row"),
+        ("a.csv", "id,time,text\n1,45292.4,Fine.\n2,45293.5,Bad.\n", "--columns start= if each"),
         ("a.csv", "speaker,start,text\nAnn,0,Hi.\nBo,4000,Hi.\n", "seconds or milliseconds"),
         ("a.xlsx", "Ann: No.", "not a valid .xlsx file"),
         ("a.docx", build_xlsx([HEADER]), "not a valid Word document"),
@@ -340,7 +341,7 @@ def test_distant_cell_is_refused_before_the_sheet_is_allocated(read_files):
 def test_whisperx_words_have_their_own_speakers(read_turns):
     words = [
         {"word": "Ready?", "start": 0, "end": 1, "speaker": "A"},
-        {"word": "In", "start": 1, "end": 2, "speaker": "B"},
+        {"word": "In", "start": "1", "end": "2", "speaker": "B"},
         {"word": "5."},
     ]
     segments = [

@@ -319,10 +319,17 @@ def test_remark_that_tells_people_apart_is_part_of_the_name():
         "[1/3/24, 9:10:00] Ann: Why?\r\n\u200e[1/3/24, 9:11:00] Cy: \u200eimage omitted\r\n"
         "[1/3/24, 9:12:00] Bo: Rust.",
         "1/3/24, 9:10:00 AM: Ann: Why?\n1/3/24, 9:12:00 AM: Bo: Rust.",
+        "1\n0:00:01.0 --> 0:00:02.0\nAnn: Why?\n\n2\n0:00:03.0 --> 0:00:04.0\nBo: Rust.",
         "---\nAnn: Why?\nBo: Rust.\n---\n",
     ],
-    ids=["Teams", "Android", "iOS", "old iOS", "rules"],
+    ids=["Teams", "Android", "iOS", "old iOS", "pasted captions", "rules"],
 )
 def test_only_the_turns_of_an_export_are_read(source):
     turns = [turn for turn in split_turns(source) if turn[1] != "---"]
     assert turns == [("Ann", "Why?"), ("Bo", "Rust.")]
+
+
+def test_label_after_cue_timings_is_a_speaker():
+    names = ["Ann", "Bo", "Ann", "hr.desk", "Bo"]
+    cues = [f"0:00:0{n}.0 --> 0:00:0{n}.9\n{name}: Yes.\n" for n, name in enumerate(names)]
+    assert [speaker for speaker, _ in split_turns("\n".join(cues))] == names

@@ -2,12 +2,13 @@
 
 import re
 from pathlib import Path
-
-from lxml.etree import ErrorTypes, XMLParser, XMLSyntaxError, fromstring
-from lxml.etree import _Element as Element
+from typing import TYPE_CHECKING
 
 from givenness.corpora.input_file import InputFile
 from givenness.errors import InputError
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 NITE = "{http://nite.sourceforge.net/}"
 HREF = re.compile(r"(?:[^#]*/)?([^#/]*)#id\(([^()]+)\)(?:\.\.id\(([^()]+)\))?")
@@ -15,6 +16,8 @@ HREF = re.compile(r"(?:[^#]*/)?([^#/]*)#id\(([^()]+)\)(?:\.\.id\(([^()]+)\))?")
 
 def read_layer(path: Path) -> Element:
     """Parse the XML at `path`, whose byte-order mark or declaration gives the encoding."""
+    from lxml.etree import ErrorTypes, XMLParser, XMLSyntaxError, fromstring
+
     if not path.is_file():
         layer = path.parent.name
         raise InputError(path, None, f"the {layer} layer is missing; copy it from the release")

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
-
-from lxml.etree import _Element as Element
+from typing import TYPE_CHECKING
 
 from givenness.corpora.document import MAX_NESTING, Document, Span
 from givenness.corpora.formats.nite import NITE, get_key, read_layer, resolve_pointer
@@ -16,6 +15,9 @@ from givenness.corpora.formats.treebank import (
     format_leaf,
 )
 from givenness.errors import InputError
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 SPEAKERS = ("A", "B")
 SENTENCE_ID = re.compile(r"s([0-9]{1,9})(?:_\w+)?")

@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 from givenness.corpora.input_file import InputFile
 from givenness.errors import InputError
 
-XLSX_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r=["\']([A-Z]{1,3})(\d{1,9})\b[^<>]*+(?<!/)>(?!</)')
+XLSX_CELL = re.compile(rb'r=["\']([A-Z]{1,3})(\d{1,9})[^<>/]{1,200}+>(?!</)')  # One with a value.
 ODS_ELEMENT = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^<>]*)>")
 ODS_REPETITION = re.compile(rb'-repeated=["\'](\d{1,18})')
 MAX_EMPTY_CELLS = 3_000_000  # The library allocates the whole rectangle around a sheet's values.

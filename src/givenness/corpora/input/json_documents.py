@@ -11,6 +11,7 @@ from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
+from givenness.corpora.transcripts.timestamps import parse_seconds
 from givenness.corpora.transcripts.turn_tables import (
     build_row_records,
     build_utterances,
@@ -167,11 +168,9 @@ def _list_words(words: Any, are_milliseconds: bool) -> list[Utterance]:
     """Return the timed words of a segment. WhisperX gives each its own speaker."""
     utterances, scale = [], 1000 if are_milliseconds else 1
     for word in words if isinstance(words, list) else []:
-        match word:
-            case {"start": int() | float() as start, "end": int() | float() as end} if (
-                0 <= start <= end < 1e15
-            ):
-                text, speaker = word.get("word") or word.get("text"), word.get("speaker")
-                name = "" if speaker is None else str(speaker)
-                utterances.append(Utterance(str(text or ""), name, start / scale, end / scale))
+        fields = _flatten_object(word) if isinstance(word, dict) else {}
+        start, end = (parse_seconds(fields.get(key, "")) for key in ("start", "end"))
+        if start is not None and end is not None:
+            text, speaker = fields.get("word") or fields.get("text", ""), fields.get("speaker", "")
+            utterances.append(Utterance(text, speaker, start / scale, end / scale))
     return utterances

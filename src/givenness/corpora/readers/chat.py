@@ -15,7 +15,9 @@ SUFFIXES = (".cha",)
 OPENING = re.compile(r"\s*@(?:UTF8|Begin)\s")
 LINE_START = re.compile(r"\*(?P<speaker>[^\s:]+):|%(?P<tier>[^\s:]*)|@|\s|$")
 TIME_MARK = re.compile(r"\x15[^\x15]{0,200}?(\d{1,12})_(\d{1,12})-?\x15")
-INTERPOSED_WORD = re.compile(r"&\*([^\s:]+):([^\s>]+)")  # Another speaker's, as in `&*MOT:mhm`.
+INTERPOSED_WORD = re.compile(
+    r"&\*([^\s:]{1,99}):([^\s>]+)"
+)  # Another speaker's, as in `&*MOT:mhm`.
 REPETITION = re.compile(r"(<[^<>]+>|(?<!\S)[^\s\]]++) \[x (\d\d?)\]")
 # The CHAT manual's codes, each with its replacement, in the order in which they apply.
 CODES = [

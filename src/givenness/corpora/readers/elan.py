@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml.ElementTree import fromstring
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input.parsing import segment_record
@@ -23,8 +21,10 @@ def recognize(file: InputFile, opening: str) -> bool:
 
 def read_records(file: InputFile, options: InputOptions) -> Iterator[Record]:
     xml = file.read_text().lstrip()
+    if "<!DOCTYPE" in xml:
+        raise InputError(file.origin, None, "XML entities are not read; remove the DOCTYPE")
     try:
-        tiers = _read_tiers(fromstring(xml, forbid_dtd=True))
+        tiers = _read_tiers(fromstring(xml))
     except KeyError as error:
         raise InputError(file.origin, None, f"not a valid ELAN file: {error} is missing") from None
     except (ParseError, ValueError, RecursionError) as error:

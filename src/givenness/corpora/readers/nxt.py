@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from pathlib import Path
-
-from lxml.etree import _Element as Element
+from typing import TYPE_CHECKING
 
 from givenness.corpora.document import Annotated, Annotation, Document, Span, attach_annotations
 from givenness.corpora.formats.links import find_entities
@@ -17,6 +16,9 @@ from givenness.errors import GivennessError, InputError
 from givenness.files import walk_directory
 from givenness.tasks import SUBTYPES, TYPES
 from givenness.wordlists import word_list
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 PATTERN = "terminals/*.A.terminals.xml"
 

@@ -7,7 +7,7 @@ from givenness.corpora.formats import label_table, spreadsheet
 from givenness.corpora.formats.workbook import read_workbook
 from givenness.corpora.input.options import InputOptions
 from givenness.corpora.input_file import InputFile
-from givenness.corpora.input_summary import InputSummary, join_names
+from givenness.corpora.input_summary import InputSummary, count_words, join_names
 from givenness.corpora.readers import json, jsonl
 from givenness.corpora.record import Record
 from givenness.corpora.transcripts.tier_tables import is_tier_table, read_tier_table
@@ -65,9 +65,9 @@ def _read_sheets(
             cause = f"the sheets {names} each have a table; choose with --sheets, as in '*' for all"
             raise InputError(file.origin, None, cause if names else "no sheet has a table's rows")
         summary.choices.append(f"sheets: {join_names(names)}")
-        for name, rows in read_workbook(file).items():
+        for name, cells in read_workbook(file).items():
             if name not in names:
-                summary.add_skipped(f"sheet {name}", " ".join(" ".join(row) for _, row in rows))
+                summary.add_skipped(f"sheet {name}", " ".join(" ".join(row) for _, row in cells))
     for name in names:
         sheet = sheets[name]
         summary.add_skipped("titles", sheet.title)
@@ -76,5 +76,6 @@ def _read_sheets(
                 cause = "the row has more cells than the header; put its text in quotation marks"
                 raise InputError(file.origin, line, cause)
         sheet_file = replace(file, doc=f"{file.doc}/{name}") if names[1:] else file
-        yield from build_row_records(sheet_file, sheet.rows, options.columns, summary)
+        rows = [(line, row) for line, row in sheet.rows if count_words(" ".join(row.values()))]
+        yield from build_row_records(sheet_file, rows, options.columns, summary)
         summary = InputSummary()

@@ -3,19 +3,23 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.input_summary import InputSummary
 from givenness.corpora.record import Record, Utterance
+from givenness.corpora.segmentation.masking import INVISIBLE
 from givenness.corpora.transcripts.timestamps import parse_seconds
+from givenness.corpora.transcripts.utterances import MIN_MEETING_LABEL_SHARE
 from givenness.errors import InputError
 from givenness.files import split_lines
 
 _TIME = r"((?:\d{1,3}:)?\d{1,2}:\d\d?(?:[.,]\d{1,9})?)"
 TIMINGS = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?!\S)")
-DAMAGED_TIMINGS = re.compile(r"\S*\d\S*\s*-->|\d+:\d\d:[\d.,]+\W+\d+:\d\d:")
+DAMAGED_TIMINGS = re.compile(
+    r"\S{0,40}\s*-->\s*\d|\d\S{0,40}\s*-->|\d\d?:\d\d:[\d.,]++\W+\d+:\d\d:"
+)
 METADATA = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 # Only the formats' own tags: `<NAME>` is a placeholder for words.
@@ -35,7 +39,7 @@ class _Caption:
     lines: list[str] = field(default_factory=list)  # With tags, and with blank lines.
 
     def strip_tags(self) -> list[str]:
-        return [TAG.sub("", line).strip() for line in self.lines]
+        return [" ".join(INVISIBLE.sub("", TAG.sub("", line)).split()) for line in self.lines]
 
 
 def read_captions(file: InputFile, format_name: str) -> Iterator[Record]:
@@ -48,6 +52,9 @@ def read_captions(file: InputFile, format_name: str) -> Iterator[Record]:
     utterances: list[Utterance] = []
     for caption in captions:
         utterances += _split_caption(caption, utterances[-1].speaker if utterances else "")
+    voice_count = sum(any(map(VOICE.search, caption.lines)) for caption in captions)
+    if voice_count >= MIN_MEETING_LABEL_SHARE * len(captions):
+        utterances = [replace(utterance, is_caption=False) for utterance in utterances]
     yield Record(file.doc, format_name, utterances, file.origin, summary=summary)
 
 

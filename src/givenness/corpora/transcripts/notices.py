@@ -1,4 +1,4 @@
-"""Find what WhatsApp and Teams, and not the speakers, wrote into an exported transcript."""
+"""Find what WhatsApp, Teams or Zoom, and not the speakers, wrote into an exported transcript."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,15 +25,16 @@ def find_notices(
     source: str, lines: list[Line], headers: Mapping[int, TurnHeader], timestamps: list[str]
 ) -> Iterator[Span]:
     """Yield the character spans of the notices, in order. Only exports with times have any."""
-    if not any(header.timestamp for header in headers.values()):
+    if not headers or not any(timestamps):
         return
     position = 0
     for index, line in enumerate(lines):
         header, is_dated = headers.get(index), DATE.search(timestamps[index])
         notice = None if header else MEETING_NOTICE.fullmatch(line.text)
+        is_cue_index = line.text.isdecimal() and "-->" in "".join(timestamps[index + 1 : index + 2])
         if notice and notice["start"] and index < min(headers):
             yield position, line.end  # With the recording's title, date and duration.
-        elif notice or (is_dated and not header):
+        elif notice or is_cue_index or (is_dated and not header):
             yield line.start, line.end
         elif header and is_dated:
             if not (match := MESSAGE_NOTICE.search(source, line.start + header.end, line.end)):

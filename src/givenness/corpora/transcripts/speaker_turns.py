@@ -51,7 +51,9 @@ class _Turn:
     name: str  # Case-folded.
     opening: str  # The first paragraph of speech.
     follows_question: bool
+    is_timed: bool
     recurs: bool = False
+    is_named: bool = False  # The label has the form of a name, and is not a heading.
     responds: bool = False  # It answers another label, or stands between two of its turns.
 
 
@@ -73,29 +75,22 @@ def find_turn_headers(
     if speakers:
         headers = [header for layout in reversed(candidates.values()) for header in layout]
         return _index_headers(headers, speakers)
-    turns: list[_Turn] = []
-    named: list[_Turn] = []
+    best: list[_Turn] = []
     for layout in CUE_LAYOUTS if cue_starts else candidates:
         labels = candidates[layout] if is_transcript else _drop_citations(candidates[layout])
-        layout_turns = _build_turns(labels, lines, continuations)
-        if len(evidence := _select_named_turns(layout_turns)) > len(named) and (
-            (is_transcript and layout in EXPLICIT_LAYOUTS) or _is_dialogue(evidence, continuations)
-        ):
-            turns, named = layout_turns, evidence
-    if not named:
+        turns = _select_turns(_build_turns(labels, lines, continuations), cue_starts, continuations)
+        evidence = [t for t in turns if t.is_named or (t.responds and is_name(t.header.name))]
+        is_declared = is_transcript and layout in EXPLICIT_LAYOUTS
+        if len(evidence) > len(best) and (is_declared or _is_dialogue(evidence, continuations)):
+            best = turns
+    if not (headers := [turn.header for turn in best]):
         return {}
-    names = _find_speakers(turns, named, cue_starts, continuations)
-    headers = [turn.header for turn in turns if turn.name in names]
-    later_turns = [turn for turn in turns if turn.header.line_index > headers[0].line_index]
-    if headers[0].layout == "colon":
-        rejected = [
-            t.header.name for t in later_turns if t.name not in names and is_name(t.name.title())
-        ]
-        summary.choices += [f"not speakers (see --speakers): {join_names(rejected)}"] * bool(
-            rejected
-        )
-    elif {"q", "a"} <= names:  # Court transcripts also have labels such as `THE COURT:`.
-        headers += [header for header in candidates["colon"] if header.name.isupper()]
+    names = {turn.name for turn in best}
+    others = [h for h in candidates["colon"] if h.name.casefold() not in names and is_name(h.name)]
+    if headers[0].layout != "colon" and {"q", "a"} <= names:
+        headers += [header for header in others if header.name.isupper()]  # As `THE COURT:`.
+    elif rejected := [h.name for h in others if h.line_index > headers[0].line_index]:
+        summary.choices.append(f"not speakers (see --speakers): {join_names(rejected)}")
     return _index_headers(headers, [header.name for header in headers])
 
 
@@ -159,7 +154,9 @@ def _build_turns(
     )
     if is_wrapped and 2 * sum(header.name.islower() for header in headers) < len(headers):
         # Wrapping may bring any word and its colon to the start of a line.
-        starters = {h.name for h in headers if h.timestamp or not continuations[h.line_index]}
+        starters = {
+            h.name for h in headers if _is_timed(h, lines) or not continuations[h.line_index]
+        }
         headers = [h for h in headers if h.name in starters or not h.name[0].islower()]
     turns = []
     for header, following in zip(headers, [*headers[1:], None], strict=False):
@@ -170,15 +167,24 @@ def _build_turns(
                 break
             parts.append(lines[next_index].strip())
         is_answer = index > 0 and lines[index - 1].rstrip().endswith("?")
-        turns.append(_Turn(header, header.name.casefold(), " ".join(parts).strip(), is_answer))
+        opening, is_timed = " ".join(parts).strip(), _is_timed(header, lines)
+        turns.append(_Turn(header, header.name.casefold(), opening, is_answer, is_timed))
     turns = _drop_form_fields(turns)
     counts = Counter(turn.name for turn in turns)
     for index, turn in enumerate(turns):
-        turn.recurs = counts[turn.name] > 1
+        turn.recurs, label = counts[turn.name] > 1, turn.header.name
+        is_label = is_name(label) or (turn.recurs and not CLAUSE.search(label))
+        is_heading = _is_heading(turn) and not turn.header.timestamp
+        turn.is_named = is_label and not is_heading and not _starts_clause(label)
         if index and (previous := turns[index - 1].name) != turn.name:
             is_answer = turn.follows_question and turn.header.layout in EXPLICIT_LAYOUTS
             turn.responds = is_answer or previous in (t.name for t in turns[index + 1 : index + 2])
     return turns
+
+
+def _is_timed(header: TurnHeader, lines: list[str]) -> bool:
+    """Captions that are pasted into a document have their timings on the previous line."""
+    return bool(header.timestamp) or "-->" in lines[max(0, header.line_index - 1)]
 
 
 def _is_implicit_label(header: TurnHeader) -> bool:
@@ -199,67 +205,43 @@ def _drop_form_fields(turns: list[_Turn]) -> list[_Turn]:
     return others if is_form and others and _is_usual(others, _is_sentence) else turns
 
 
-def _select_named_turns(turns: list[_Turn]) -> list[_Turn]:
-    """Keep the turns whose label looks like a speaker, not a heading or a word before a colon."""
-    turns = [
-        turn
-        for turn in turns
-        if (is_name(turn.header.name) or (turn.recurs and not CLAUSE.search(turn.header.name)))
-        and not _starts_clause(turn.header.name)
-    ]
-    if not (named := [turn for turn in turns if not _is_heading(turn) or turn.header.timestamp]):
+def _select_turns(
+    turns: list[_Turn], cue_starts: Collection[int], continuations: list[bool]
+) -> list[_Turn]:
+    """Keep the turns whose label recurs, or whose position or form shows it to be a speaker."""
+    if not (named := [turn for turn in turns if turn.is_named]):
         return []
-    recurring = [turn for turn in named if turn.recurs]
-    reference = recurring or [turn for turn in named if not turn.header.name.islower()] or named
+    reference = [turn for turn in named if turn.recurs] or named
     has_initials = any(INITIALS.fullmatch(turn.header.name) for turn in reference)
     is_uppercase = all(turn.header.name.isupper() for turn in reference)
-    starts_uppercase = _is_usual(reference, lambda turn: not turn.opening[:1].islower())
-    is_capitalized = _is_usual(reference, lambda turn: not turn.header.name[0].islower())
+    is_cased = _is_usual(reference, lambda turn: not turn.opening[:1].islower())
+    is_capitalized = not _is_usual(reference, lambda turn: turn.header.name[0].islower())
     is_sentential = _is_usual(reference, _is_sentence)
-    speakers = set()
-    for turn in turns:
-        header = turn.header
-        is_preamble = header.line_index < reference[0].header.line_index
-        if is_preamble and is_sentential and not _is_sentence(turn) and not header.timestamp:
-            continue
-        matches_style = (
-            (bool(header.timestamp) or not _is_heading(turn))
-            and not (starts_uppercase and turn.opening[:1].islower() and header.name.isalpha())
-            and not (is_capitalized and header.name[0].islower())
-            and (
-                header.layout in EXPLICIT_LAYOUTS
-                or turn.recurs
-                or (is_uppercase and header.name.isupper())
-            )
-        )
-        is_initials = has_initials and INITIALS.fullmatch(header.name)
-        if matches_style or is_initials or has_role(turn.name) or turn.responds:
-            speakers.add(turn.name)
-    return [turn for turn in turns if turn.name in speakers]
-
-
-def _find_speakers(
-    turns: list[_Turn], named: list[_Turn], cue_starts: Collection[int], continuations: list[bool]
-) -> set[str]:
-    """In a transcript, add each label that recurs, and each that its position shows to be one."""
-    indices = {turn.header.line_index for turn in turns}
     starts = cue_starts or {index for index, is_soft in enumerate(continuations) if not is_soft}
-    is_dense = len(indices.intersection(starts)) >= MIN_STYLE_SHARE * len(starts)
-    names = {turn.name for turn in named}
-    for turn in turns:
-        header, is_explicit = turn.header, turn.header.layout in EXPLICIT_LAYOUTS
-        if turn.recurs:
-            is_speaker = is_explicit or turn.responds or header.layout in CUE_LAYOUTS
-        elif header.timestamp or (is_dense and header.line_index in cue_starts):
-            is_speaker = not CLAUSE.search(header.name)
-        else:
-            is_typical = is_dense and _is_sentence(turn) and turn.opening[:1].isupper()
-            is_clause = CLAUSE.search(header.name) or _starts_clause(header.name)
-            is_speaker = turn.responds or (is_typical and not _is_heading(turn))
-            is_speaker = is_speaker and is_explicit and not is_clause
-        if is_speaker:
-            names.add(turn.name)
-    return names
+    is_dense = sum(t.header.line_index in starts for t in turns) >= MIN_STYLE_SHARE * len(starts)
+
+    def is_speaker(turn: _Turn) -> bool:
+        header, label = turn.header, turn.header.name
+        if header.layout not in EXPLICIT_LAYOUTS:
+            is_typical = turn.recurs or has_role(turn.name) or (is_uppercase and label.isupper())
+            is_reply = turn.responds and bool(turn.opening) and (turn.recurs or turn.is_named)
+            return is_reply or (is_typical and turn.is_named)
+        if turn.recurs or CLAUSE.search(label):
+            return turn.recurs
+        if turn.is_timed or (is_dense and header.line_index in cue_starts):
+            return True
+        is_preamble = header.line_index < reference[0].header.line_index
+        if _starts_clause(label) or (is_preamble and is_sentential and not _is_sentence(turn)):
+            return False
+        if turn.responds or (has_initials and INITIALS.fullmatch(label)):
+            return True
+        if not turn.is_named:
+            return is_dense and turn.opening[:1].isupper() and not _is_heading(turn)
+        is_lead_in = is_cased and turn.opening[:1].islower() and label.isalpha()  # `Frankly: it…`
+        return has_role(turn.name) or not (is_lead_in or (is_capitalized and label[0].islower()))
+
+    names = {turn.name for turn in turns if is_speaker(turn)}
+    return [turn for turn in turns if turn.name in names]
 
 
 def _is_dialogue(turns: list[_Turn], continuations: list[bool]) -> bool:

@@ -60,7 +60,8 @@ def build_tier_record(
             raise InputError(file.origin, None, f"found no speech tier; choose --tiers of {names}")
     summary, utterances = InputSummary(), []
     for role, group in (("tiers", selected), ("word times", timing_tiers)):
-        summary.choices += [f"{role}: {join_names([tier.name for tier in group])}"] * bool(group)
+        if group:
+            summary.choices.append(f"{role}: {join_names([tier.name for tier in group])}")
     for tier in tiers:
         if tier in selected:
             speaker = _name_speaker(tier) or (tier.name if len(selected) > 1 else "")

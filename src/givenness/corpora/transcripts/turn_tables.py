@@ -145,13 +145,17 @@ def _infer_document_column(file: InputFile, rows: Rows, columns: Columns, are_tu
         raise InputError(file.origin, None, cause)
     starts = [row.get(columns.get("start", EXTRA_CELLS), "") for _, row in rows]
     is_dated = any(DATE.match(f"{start} ") for start in starts)
-    if are_turns or "end" in columns or (any(starts) and not is_dated):
+    # A plain number under such a name may be seconds, or a spreadsheet's date.
+    may_be_dated = is_dated or (
+        has_row_ids and columns.get("start") in ("time", "timestamp") and ":" not in "".join(starts)
+    )
+    if are_turns or "end" in columns or (any(starts) and not may_be_dated):
         return ""
     if is_dated and not any(speakers) and has_row_ids:
         return "row"
     # Turns have speakers who recur; a survey has a date or a respondent for each answer.
     min_count = 3 if columns.get("speaker") in ("name", "participant") else 10
-    if (is_dated and not any(speakers) and rows[1:]) or len(set(speakers)) == len(
+    if (may_be_dated and not any(speakers) and rows[1:]) or len(set(speakers)) == len(
         rows
     ) >= min_count:
         ignored = ",".join(f"{role}=" for role in ("speaker", "start") if role in columns)

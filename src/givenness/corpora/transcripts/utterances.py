@@ -18,7 +18,6 @@ from givenness.corpora.segmentation.sentences import SENTENCE_OPENERS
 from givenness.corpora.source_text import Cue, SourceText
 from givenness.corpora.transcripts.speaker_turns import (
     DIALOGUE_WORDS,
-    MIN_STYLE_SHARE,
     find_turn_headers,
     is_name,
 )
@@ -32,6 +31,8 @@ from givenness.corpora.transcripts.turn_headers import parse_headers
 MAX_PAUSE_SECONDS = 0.5  # Within a sentence, when punctuation does not mark its end.
 MAX_UNPUNCTUATED_WORDS = 40  # After this many, a sentence ends with the next utterance.
 MAX_PUNCTUATED_WORDS = 100  # The same where punctuation lapses, as in recognized speech.
+# A meeting's transcript labels nearly every cue, and its brackets are not those of captions.
+MIN_MEETING_LABEL_SHARE = 0.8
 ELLIPSES = ("...", "…")  # Subtitles put one on each side of a break in a sentence.
 
 
@@ -109,8 +110,7 @@ def _extract_speaker_labels(
         # Captions label only some turns, and do so in uppercase.
         labels = parse_headers(texts)["colon"]
         headers = {h.line_index: h for h in labels if h.name.isupper() and is_name(h.name)}
-    # A meeting's transcript labels nearly every cue, and its brackets are not those of captions.
-    is_meeting = len(headers) > 1 and len(headers) >= MIN_STYLE_SHARE * len(cue_starts)
+    is_meeting = len(headers) > 1 and len(headers) >= MIN_MEETING_LABEL_SHARE * len(cue_starts)
     speaker = utterances[0].speaker
     for index, utterance in enumerate(utterances):
         if header := headers.get(index):
