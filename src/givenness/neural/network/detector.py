@@ -5,11 +5,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from givenness.neural.inputs.spans import MAX_SPAN_WIDTH
+from givenness.neural.network.argument_scorer import ArgumentScorer
 from givenness.neural.network.layers import gather_rows
-from givenness.neural.scoring import VERB_OFFSETS, WORD_SIZE, DetectorOutput
-from givenness.tasks import ARGUMENTS, SUBTYPES
+from givenness.neural.scoring import WORD_SIZE, DetectorOutput
+from givenness.tasks import SUBTYPES
 
-SPAN_SIZE, BOUNDARY_KEY_SIZE, VERB_KEY_SIZE = 96, 48, 32
+SPAN_SIZE, BOUNDARY_KEY_SIZE = 96, 48
 
 
 class MentionDetector(nn.Module):
@@ -26,8 +27,7 @@ class MentionDetector(nn.Module):
         self.content_encoder = nn.Linear(WORD_SIZE, SPAN_SIZE, bias=False)
         self.width_embeddings = nn.Parameter(torch.zeros(MAX_SPAN_WIDTH, SPAN_SIZE))
         self.span_scorer = nn.Linear(SPAN_SIZE, 1)
-        self.argument_classifier = nn.Linear(WORD_SIZE, len(ARGUMENTS))
-        self.verb_encoder = nn.Linear(WORD_SIZE, 2 * VERB_KEY_SIZE + len(VERB_OFFSETS))
+        self.argument_scorer = ArgumentScorer(hidden_size)
         nn.init.constant_(self.span_scorer.bias, -4)
 
     def forward(
@@ -41,8 +41,8 @@ class MentionDetector(nn.Module):
 
         `is_window_start` (words,) is required if the words are those of several windows.
         """
-        words = self.word_encoder(gather_rows(states, word_tokens).float().mean(1))
-        word_vectors, syntax = words.split(WORD_SIZE, 1)
+        word_states = gather_rows(states, word_tokens).float().mean(1)
+        word_vectors, syntax = self.word_encoder(word_states).split(WORD_SIZE, 1)
         syntax = functional.gelu(syntax)
         padded = functional.pad(syntax, (0, 0, 1, 1))
         previous, following = padded[:-2], padded[2:]
@@ -67,15 +67,5 @@ class MentionDetector(nn.Module):
             word_logits[:, 1],
             word_logits[:, 2:],
             self.span_scorer(hidden)[:, 0].float() + match * BOUNDARY_KEY_SIZE**-0.5,
-            self.argument_classifier(syntax).float(),
-            self._score_verbs(syntax),
+            *self.argument_scorer(word_states),
         )
-
-    def _score_verbs(self, syntax: Tensor) -> Tensor:
-        """Return the logits (words, verb offsets) that the word at an offset governs a word."""
-        sizes = [VERB_KEY_SIZE, VERB_KEY_SIZE, len(VERB_OFFSETS)]
-        queries, keys, offset_logits = self.verb_encoder(syntax).split(sizes, 1)
-        keys = functional.pad(keys, (0, 0, -int(VERB_OFFSETS[0]), int(VERB_OFFSETS[-1])))
-        rows, columns = (torch.arange(n, device=keys.device) for n in offset_logits.shape)
-        products = gather_rows(keys, rows[:, None] + columns) @ queries[..., None]
-        return products[..., 0].float() * VERB_KEY_SIZE**-0.5 + offset_logits

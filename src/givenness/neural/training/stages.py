@@ -145,12 +145,12 @@ def distil_model(
     """
     if not examples:
         raise GivennessError("the teacher found no mention in the unlabelled corpus")
-    teacher = teachers[0]
+    teacher, sources = teachers[0], [student.metadata, *(model.metadata for model in teachers)]
     student.metadata = replace(
         student.metadata,
         learned_labels=teacher.metadata.learned_labels,
-        history=[record for other in teachers for record in other.metadata.history],
-        training_documents=dict(ChainMap(*(t.metadata.training_documents for t in teachers))),
+        history=[record for model in sources for record in model.history],
+        training_documents=dict(ChainMap(*(model.training_documents for model in sources))),
     )
     if student.metadata.linker_width == teacher.metadata.linker_width:
         student.network.load_head(teacher, "linker")
