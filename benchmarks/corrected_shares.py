@@ -73,7 +73,8 @@ def measure_correction(
     is_subject, docs = (mentions["role"] == "subject").to_numpy(), pd.factorize(mentions["doc"])[0]
     outcomes = np.eye(len(labels))[gold]
     shares = outcomes.mean(0)
-    differences = outcomes[is_subject].mean(0) - outcomes[~is_subject].mean(0)
+    subject_shares = outcomes[is_subject].mean(0)
+    differences = subject_shares - outcomes[~is_subject].mean(0)
     documents = list(mentions.groupby("doc").indices.values())
     results = []
     for _ in range(run_count):
@@ -83,21 +84,24 @@ def measure_correction(
             probabilities[rows], gold[rows], is_subject[rows], clusters, size
         )
         low, high = compute_share_interval(totals[ALL_GROUP])
+        subject_low, subject_high = compute_share_interval(totals[SUBJECTS])
         contrast = estimate_contrast([totals[SUBJECTS], totals[OTHERS]], [1, -1])
         totals, sample_shares = simulate_study(probabilities, gold, is_subject, docs, size)
         results.append(
             (
                 (low <= shares) & (shares <= high),
+                (subject_low <= subject_shares) & (subject_shares <= subject_high),
                 (contrast.low <= differences) & (differences <= contrast.high),
                 (sample_shares - shares) ** 2,
                 (totals[ALL_GROUP].means - shares) ** 2,
             )
         )
-    coverage, difference_coverage, sample_error, error = np.mean(results, 0)
+    coverage, subject_coverage, difference_coverage, sample_error, error = np.mean(results, 0)
     columns = {
         "gold %": 100 * shares,
         "model %": 100 * probabilities.mean(0),
         "coverage %": 100 * coverage,
+        "of subjects %": 100 * subject_coverage,
         "of subjects - others %": 100 * difference_coverage,
         "gain": sample_error / error,
     }
