@@ -1,31 +1,12 @@
 """Runs the commands of docs/guides/tutorial.md with the shipped model."""
 
-import os
 import re
-import shlex
 from importlib.util import find_spec
 from pathlib import Path
 
 from annotator_fixtures import cli  # noqa: F401
 from label_tables import edit_csv, read_csv
-
-from givenness.files import WORKFLOW_DIRECTORY
-
-
-def list_commands():
-    page = (WORKFLOW_DIRECTORY / "docs/guides/tutorial.md").read_text(encoding="utf-8")
-    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).replace("\\\n", "")
-    return [shlex.split(line, comments=True) for line in script.splitlines()]
-
-
-def review_sample(path):
-    """Stand in for the reader: label a blind row by its first word, and accept any other."""
-    with edit_csv(path) as rows:
-        for row in rows:
-            if row["sample"]:
-                is_pronoun = row["text"].lower() in ("it", "he", "she", "they", "them", "him")
-                row["infstat"] = row["infstat"] or ("giv:act" if is_pronoun else "new")
-                row["checked"] = "x"
+from tutorial_runner import run_tutorial
 
 
 def keep_first_checked_documents(path, document_count):
@@ -38,37 +19,28 @@ def keep_first_checked_documents(path, document_count):
 
 
 def test_tutorial_commands_produce_described_results(cli):  # noqa: F811
-    outputs = {}
-    for program, *arguments in list_commands():
-        if program == "cd":
-            os.chdir(*arguments)
-            continue
+    outputs, checked_counts = {}, []
+
+    def run_command(arguments):
         if arguments[0] == "adapt":
             if not find_spec("torch"):
-                continue
+                return
             # To keep the test short.
-            checked_count = keep_first_checked_documents(arguments[1], 2)
+            checked_counts.append(keep_first_checked_documents(arguments[1], 2))
             arguments += ["--epochs=1", "--threads=1"]
         run = cli(*arguments)
-        assert (program, run.status) == ("givenness", 0), run.err
+        assert run.status == 0, run.err
         outputs[arguments[0]] = run.out
-        if arguments[0] == "sample":
-            review_sample(arguments[-1])
-    tests = {
-        (row["setting"], row["role"]): (float(row["difference"]), float(row["p_holm"]))
-        for row in read_csv("tests.csv")
-        if row["infstat_class"] == "given"
-    }
-    difference, p_value = tests["(all)", "subject - object"]
-    assert difference > 0.1 and p_value < 0.05
-    assert tests["surgery - telephone", "(all)"][1] > 0.05
-    assert tests["surgery - telephone", "subject - object"][1] > 0.05
-    assert "50 compared" in outputs["agree"]
+
+    run_tutorial(run_command)
+    tests = {row["argument"]: row for row in read_csv("tests.csv") if row["infstat_class"] == "new"}
+    assert float(tests["A - O"]["high"]) < 0 < float(tests["A - S"]["high"])
+    assert "A is a random sample" in outputs["agree"]
+    assert "Corrected with a checked sample" in Path("figure.svg").read_text(encoding="utf-8")
     if "adapt" in outputs:
-        assert re.search(rf"^infstat +{checked_count} ", outputs["adapt"], re.MULTILINE)
+        assert re.search(rf"^infstat +{checked_counts[0]} ", outputs["adapt"], re.MULTILINE)
         run = cli("annotate", "consultations/ankle.txt", "--model=mine.safetensors")
         assert run.status == 0 and "ankle" in run.out
-    assert "telephone" in Path("figure.svg").read_text(encoding="utf-8")
 
 
 def test_tutorial_does_not_replace_existing_directory(cli):  # noqa: F811

@@ -17,7 +17,6 @@ from givenness.analysis.mention_table import TASK_LABELS
 from givenness.analysis.review.sampling import reveals_label, sort_in_reading_order, write_sample
 from givenness.corpora.document import Document
 from givenness.errors import GivennessError
-from givenness.files import read_text
 from givenness.tasks import format_boolean
 from givenness.terminal import escape_control_characters
 
@@ -54,9 +53,9 @@ def write_page(
         "documents": [_describe_document(documents[str(d)], m) for d, m in mentions.groupby("doc")],
     }
     encoded = base64.b64encode(gzip.compress(json.dumps(data).encode(), 6, mtime=0)).decode()
-    script = "".join(read_text(TEMPLATE_DIRECTORY / name) for name in SCRIPTS)
-    style = read_text(TEMPLATE_DIRECTORY / "page.css")
-    page = Template(read_text(TEMPLATE_DIRECTORY / "page.html")).substitute(
+    script = "".join(_read_template(name) for name in SCRIPTS)
+    style = _read_template("page.css")
+    page = Template(_read_template("page.html")).substitute(
         data=encoded,
         data_digest=_compute_digest(encoded),
         script=script,
@@ -96,6 +95,11 @@ def _describe_document(document: Document, mentions: pd.DataFrame) -> dict[str, 
         .reset_index(names="row")
         .to_dict("records"),
     }
+
+
+def _read_template(name: str) -> str:
+    """Line ends become line feeds, as they do in the browser before it checks a digest."""
+    return (TEMPLATE_DIRECTORY / name).read_text(encoding="utf-8")
 
 
 def _compute_digest(text: str) -> str:
