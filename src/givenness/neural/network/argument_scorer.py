@@ -30,7 +30,8 @@ class ArgumentScorer(nn.Module):
         queries, offset_logits, logits, as_verb = self.layers(states).split(self.sizes, 1)
         padded = functional.pad(as_verb, (0, 0, -int(VERB_OFFSETS[0]), int(VERB_OFFSETS[-1])))
         rows, columns = (torch.arange(n, device=states.device) for n in offset_logits.shape)
-        keys, verb_votes = gather_rows(padded, rows[:, None] + columns).split(KEY_SIZE, 2)
+        candidates = gather_rows(padded, rows[:, None] + columns)
+        keys, verb_votes = candidates.split([KEY_SIZE, len(ARGUMENTS)], 2)
         verb_logits = (keys @ queries[..., None])[..., 0].float() * KEY_SIZE**-0.5 + offset_logits
         votes = verb_logits.softmax(1)[:, None] @ verb_votes
         return (logits + votes[:, 0]).float(), verb_logits
