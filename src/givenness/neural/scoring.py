@@ -16,6 +16,7 @@ from givenness.neural.inputs.mention_arrays import (
     select_mention_words,
 )
 from givenness.neural.inputs.pair_features import compute_mention_features, compute_pair_features
+from givenness.neural.inputs.repetitions import find_repeated_words
 from givenness.neural.inputs.spans import (
     MIN_SPAN_LOGIT,
     argsort_spans,
@@ -195,8 +196,11 @@ class DocumentScorer:
         self, source: tuple[WordTable, Window], spans: np.ndarray, output: DetectorOutput
     ) -> tuple[np.ndarray, ...]:
         words, window = source
-        forms = words.forms[window.start : window.end]
-        is_plausible = output.span_logits > MIN_SPAN_LOGIT
+        inside = slice(window.start, window.end)
+        forms, sentence = words.forms[inside], words.sentence[inside]
+        is_repeated = find_repeated_words(words.lowercase_forms[inside], sentence)
+        is_abandoned = is_repeated[spans[:, 0]] & is_repeated[spans[:, 1] - 1]
+        is_plausible = (output.span_logits > MIN_SPAN_LOGIT) & ~is_abandoned
         spans, logits = spans[is_plausible], output.span_logits[is_plausible]
         spans, logits = trim_emoji(spans, logits, forms)
         selected = select_spans(spans, logits, output.head_scores, forms)
@@ -206,7 +210,7 @@ class DocumentScorer:
             *(output.word_vectors, output.head_scores),
             *(output.relative_logits, output.relative_subtype_logits),
             output.argument_logits.argmax(1),
-            _select_verb_offsets(words.sentence[window.start : window.end], output.verb_logits),
+            _select_verb_offsets(sentence, output.verb_logits),
         )
 
     def _link_block(

@@ -89,7 +89,7 @@ class EntityTraits:
     pronoun_counts: Counter[int] = field(default_factory=Counter)
     mention_count: int = 0
     person_count: float = 0.0  # The sum of its mentions' `p_person`.
-    last_sentence: int = 0
+    last_sentence: int = -1  # Of its mentions, other than a quoted *I* or *you*.
 
     def weigh_mention(self, mention: MentionTraits) -> float:
         """Return the factor on a link from `mention`, from 0 for a veto to 1."""
@@ -136,7 +136,8 @@ class EntityTraits:
     def add_mention(self, mention: MentionTraits) -> None:
         self.mention_count += 1
         self.person_count += mention.p_person
-        self.last_sentence = mention.sentence
+        if not FIRST_SINGULAR <= mention.pronoun <= SECOND or mention.speaker is not None:
+            self.last_sentence = mention.sentence
         if self.gender == NO_GENDER:
             self.gender = mention.gender
         if self.person is None and isinstance(mention.identity, Person):
