@@ -1,4 +1,4 @@
-from givenness.neural.encoder.pretrained import locate_encoder
+from givenness.neural.pretrained import locate_encoder
 from givenness.workflow.job import start_job
 
 start_job(snakemake)

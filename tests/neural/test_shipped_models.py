@@ -75,10 +75,10 @@ def test_accuracy_on_sample_corpus_is_above_floor(model):
 
 def test_quantized_graphs_agree_with_transformers(model):
     pytest.importorskip("torch")
-    from givenness.neural.training.stages import build_scorer, load_trainee
+    from givenness.neural.training.stages import build_scorer, load_training_model
 
     documents = [annotated.document for annotated in read_sample("test")[:1]]
-    reference = build_scorer(load_trainee(read_model(resolve_model_path(model))), "cpu")
+    reference = build_scorer(load_training_model(read_model(resolve_model_path(model))), "cpu")
     for actual, expected in zip(
         load_predictor(model).scorer.score_documents(documents, True),
         reference.score_documents(documents, True),

@@ -14,20 +14,20 @@ from givenness.labels.gold import add_type_labels, extract_corpus_labels
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.mention_rows import keep_spans_only
 from givenness.neural.model_file import Model
-from givenness.neural.training.adaptation import build_adaptation_examples
+from givenness.neural.training.adaptation_examples import build_adaptation_examples
 from givenness.neural.training.gold_examples import build_generated_examples
-from givenness.neural.training.settings import Schedule
+from givenness.neural.training.hyperparameters import TrainingConfig
 from givenness.neural.training.stages import (
-    Trainee,
+    TrainingModel,
     TrainingRun,
     build_scorer,
-    export_trainee,
+    export_training_model,
     fit_on_gold,
-    load_trainee,
+    load_training_model,
 )
 from givenness.tasks import LABELS, format_boolean
 
-SCHEDULE = Schedule(
+SCHEDULE = TrainingConfig(
     rank=8,
     epochs=2,
     batch_words=800,
@@ -75,36 +75,36 @@ def adapt_model(
     schedule = replace(SCHEDULE, epochs=epochs or SCHEDULE.epochs, device=device)
     generated = list(build_generated_examples(GENERATED_DOCUMENT_COUNT, seed=0))
     run = TrainingRun("adaptation", schedule, generated, version("givenness"))
-    original = load_trainee(model, encoder)
+    original = load_training_model(model, encoder)
     scorer = build_scorer(original, device)
     examples = [list(build_adaptation_examples(scorer, annotated)) for annotated in corpus]
 
-    def fit_documents(indices: np.ndarray) -> Trainee:
-        trainee = load_trainee(model, encoder)
-        fit_on_gold(trainee, run, [example for index in indices for example in examples[index]])
-        return trainee
+    def fit_documents(indices: np.ndarray) -> TrainingModel:
+        trainable = load_training_model(model, encoder)
+        fit_on_gold(trainable, run, [example for index in indices for example in examples[index]])
+        return trainable
 
     before: Outcomes = {}
     after: Outcomes = {}
     fold_count = min(fold_count, len(corpus))
     for fold in range(fold_count if fold_count > 1 else 0):
         report_progress(f"cross-validating: fold {fold + 1} of {fold_count}")
-        trainee = fit_documents(np.flatnonzero(np.arange(len(corpus)) % fold_count != fold))
+        trainable = fit_documents(np.flatnonzero(np.arange(len(corpus)) % fold_count != fold))
         for annotated in corpus[fold::fold_count]:
             record_outcomes(original, annotated, before)
-            record_outcomes(trainee, annotated, after)
+            record_outcomes(trainable, annotated, after)
     report_progress(f"training on all {len(corpus)} documents")
-    trainee = fit_documents(np.arange(len(corpus)))
+    trainable = fit_documents(np.arange(len(corpus)))
     # A few documents would give the 8-bit encoder too narrow ranges, so it keeps its own.
     ranges = {name: t for name, t in model.tensors.items() if name.endswith(".input_range")}
-    return Adaptation(export_trainee(trainee, ranges), before, after)
+    return Adaptation(export_training_model(trainable, ranges), before, after)
 
 
-def record_outcomes(trainee: Trainee, annotated: Annotated, outcomes: Outcomes) -> None:
-    """Append to `outcomes` whether `trainee` predicts each checked label, given the spans."""
-    scorer = build_scorer(trainee, str(trainee.network.device))
+def record_outcomes(trainable: TrainingModel, annotated: Annotated, outcomes: Outcomes) -> None:
+    """Append to `outcomes` whether `trainable` predicts each checked label, given the spans."""
+    scorer = build_scorer(trainable, str(trainable.network.device))
     (scores,) = scorer.score_documents([keep_spans_only(annotated.document)], use_gold_spans=True)
-    mentions = {(m.start, m.end): m for m in Decoder(trainee.metadata).decode(scores)}
+    mentions = {(m.start, m.end): m for m in Decoder(trainable.metadata).decode(scores)}
     for label in add_type_labels(extract_corpus_labels(annotated.annotations, "human")):
         if label.task in LABELS:
             value = getattr(mentions[label.start, label.end], label.task)

@@ -8,7 +8,7 @@ import numpy as np
 from givenness.corpora.document import Document, Sentence, Word
 from givenness.neural.decoding.decoder import Decoder, Offset
 from givenness.neural.inputs.candidates import PAD_INDEX
-from givenness.neural.inputs.mention_table import MentionArrays, build_mention_table
+from givenness.neural.inputs.mention_arrays import MentionArrays, build_mention_table
 from givenness.neural.inputs.spans import find_heads
 from givenness.neural.inputs.windows import INCREMENTAL_CONTEXT_SIZE
 from givenness.neural.inputs.word_table import (

@@ -13,11 +13,11 @@ from givenness.corpora.document import Document
 from givenness.errors import GivennessError
 from givenness.neural.catalog import resolve_model_path
 from givenness.neural.decoding.decoder import Decoder
-from givenness.neural.graph_cache import TOKENIZER_FILE, prepare_graphs
 from givenness.neural.inputs.windows import WindowBuilder
 from givenness.neural.model_file import read_model
-from givenness.neural.onnx_network import OnnxNetwork
 from givenness.neural.prediction import MentionPrediction
+from givenness.neural.runtime.graph_cache import TOKENIZER_FILE, prepare_graphs
+from givenness.neural.runtime.onnx_network import OnnxNetwork
 from givenness.neural.scoring import DocumentScorer, batch_documents
 
 type DocumentPrediction = tuple[Document, list[MentionPrediction]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from givenness.corpora.document import Document, MentionSpan
 from givenness.neural.inputs.candidates import PAD_INDEX, select_candidates
-from givenness.neural.inputs.mention_table import (
+from givenness.neural.inputs.mention_arrays import (
     MentionArrays,
     build_mention_table,
     select_mention_words,

@@ -11,7 +11,7 @@ import torch
 
 from givenness.neural.training.checkpoint import Checkpoint
 from givenness.neural.training.examples import ExampleTable
-from givenness.neural.training.settings import Schedule, select_fields
+from givenness.neural.training.hyperparameters import TrainingConfig, select_fields
 from givenness.neural.training.stages import TrainingRun
 from givenness.workflow.digests import compute_code_digest, compute_path_digest
 
@@ -28,5 +28,7 @@ def open_training_run(snakemake: Any, stage: str, script: Path) -> Iterator[Trai
     path = Path(snakemake.output.model).with_suffix(".checkpoint.pt")
     checkpoint = Checkpoint(path, f"{code_version} {settings} {input_digests}")
     generated = ExampleTable([snakemake.input.generated])
-    yield TrainingRun(stage, select_fields(Schedule, settings), generated, code_version, checkpoint)
+    yield TrainingRun(
+        stage, select_fields(TrainingConfig, settings), generated, code_version, checkpoint
+    )
     path.unlink(missing_ok=True)

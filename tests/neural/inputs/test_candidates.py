@@ -3,7 +3,7 @@ import pytest
 from document_builder import build_document
 
 from givenness.neural.inputs.candidates import select_candidates
-from givenness.neural.inputs.mention_table import build_mention_table
+from givenness.neural.inputs.mention_arrays import build_mention_table
 from givenness.neural.inputs.word_table import MAX_WORD_DISTANCE, build_word_table
 
 

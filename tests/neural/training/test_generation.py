@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from givenness.corpora.segmentation.tokenizer import find_word_spans
-from givenness.neural.training.generation.attributes import PRONOUN_FORMS
 from givenness.neural.training.generation.expansion import Template, inflect_verb, load_templates
 from givenness.neural.training.generation.generator import generate_documents, render_document
+from givenness.neural.training.generation.span_attributes import PRONOUN_FORMS
 from givenness.tasks import INFSTATS, SUBTYPES
 
 

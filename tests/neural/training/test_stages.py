@@ -9,7 +9,7 @@ from givenness.neural.mention_rows import predict_mention_rows
 from givenness.neural.model_file import read_model, write_model
 from givenness.neural.predictor import Predictor
 from givenness.neural.training.examples import ExampleTable, write_examples
-from givenness.neural.training.settings import Architecture, Schedule
+from givenness.neural.training.hyperparameters import Architecture, TrainingConfig
 from givenness.neural.training.teacher_examples import build_teacher_examples
 
 torch = pytest.importorskip("torch")
@@ -17,7 +17,7 @@ from givenness.neural.training import stages  # noqa: E402
 from givenness.neural.training.checkpoint import Checkpoint  # noqa: E402
 
 ARCHITECTURE = Architecture(str(TOY_ENCODER), 2, 1, 256, 0)
-SCHEDULE = Schedule(4, 3, 60, 0.003, 1, dropout=0.1, generated_share=0, seed=0, device="cpu")
+SCHEDULE = TrainingConfig(4, 3, 60, 0.003, 1, dropout=0.1, generated_share=0, seed=0, device="cpu")
 
 
 def build_run(stage, checkpoint=None, **changes):
@@ -28,7 +28,7 @@ def build_run(stage, checkpoint=None, **changes):
 
 def train_model(stories, run):
     return stages.train_on_gold(
-        stages.create_trainee(ARCHITECTURE, 0), run, build_examples(stories), []
+        stages.create_training_model(ARCHITECTURE, 0), run, build_examples(stories), []
     )
 
 
@@ -66,13 +66,16 @@ def test_exported_model_detects_links_and_labels_what_it_was_taught(teacher_path
 
 
 def test_student_learns_from_teacher_labels_alone(teacher_path, tmp_path):
-    teacher = stages.load_trainee(read_model(teacher_path))
+    teacher = stages.load_training_model(read_model(teacher_path))
     documents = [replace(build_story(seed).document, mentions=[]) for seed in range(100, 130)]
     examples_path, student_path = tmp_path / "examples.parquet", tmp_path / "student.safetensors"
     write_examples(
         examples_path, build_teacher_examples(stages.build_scorer(teacher, "cpu"), documents)
     )
-    student, run = stages.create_trainee(ARCHITECTURE, 1), build_run("distillation", rank=None)
+    student, run = (
+        stages.create_training_model(ARCHITECTURE, 1),
+        build_run("distillation", rank=None),
+    )
     write_model(
         student_path,
         stages.distil_model(student, run, ExampleTable([examples_path]), read_model(teacher_path)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from givenness.neural.inputs.mention_table import NO_GENDER, MentionArrays
+from givenness.neural.inputs.mention_arrays import NO_GENDER, MentionArrays
 from givenness.neural.inputs.word_table import (
     FIRST_SINGULAR,
     NO_STEM,

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from givenness.neural.decoding.chains import ChainBuilder, ChainDecision
+from givenness.neural.decoding.chain_builder import ChainBuilder, ChainDecision
 from givenness.neural.decoding.constraints import MentionTraits, get_mention_traits
-from givenness.neural.decoding.labels import (
+from givenness.neural.decoding.label_choice import (
     LATER_ONLY_SUBTYPES,
     choose_labels,
     mark_personal_names_unique,
@@ -22,7 +22,7 @@ from givenness.neural.decoding.probabilities import (
     softmax,
 )
 from givenness.neural.inputs.candidates import PAD_INDEX
-from givenness.neural.inputs.mention_table import MentionArrays
+from givenness.neural.inputs.mention_arrays import MentionArrays
 from givenness.neural.inputs.word_table import WordTable
 from givenness.neural.model_file import ModelMetadata
 from givenness.neural.outputs import ATTRIBUTE_TASKS, TASK_LABELS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from givenness.neural.inputs.mention_table import MentionArrays
+from givenness.neural.inputs.mention_arrays import MentionArrays
 from givenness.neural.inputs.word_table import MAX_WORD_DISTANCE, NO_STEM, SECOND
 
 # Neighbours on each side. Later ones give context, but are no antecedents.

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from givenness.neural.inputs.candidates import LATER_COUNT, PAD_INDEX
-from givenness.neural.inputs.mention_table import MentionArrays
+from givenness.neural.inputs.mention_arrays import MentionArrays
 from givenness.neural.inputs.word_table import MAX_WORD_DISTANCE, SECOND
 
 type Array = Any

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from givenness.corpora.document import Document
-from givenness.neural.inputs.quotations import find_reported_speech, number_quotations
+from givenness.neural.inputs.reported_speech import find_reported_speech, number_quotations
 from givenness.wordlists import word_list
 
 NO_STEM = -1

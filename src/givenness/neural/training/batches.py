@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from givenness.neural.inputs.candidates import LATER_COUNT, PAD_INDEX, select_candidates
-from givenness.neural.inputs.mention_table import (
+from givenness.neural.inputs.mention_arrays import (
     MentionArrays,
     build_mention_table,
     select_mention_words,
@@ -20,8 +20,8 @@ from givenness.neural.inputs.windows import (
     WindowBuilder,
 )
 from givenness.neural.inputs.word_table import build_word_table
+from givenness.neural.network.encoder import PackedWindows, pack_windows
 from givenness.neural.training.augmentation import augment_example
-from givenness.neural.training.encoder import PackedWindows, pack_windows
 from givenness.neural.training.examples import Example
 
 # The share of documents read as `IncrementalPredictor` reads them, and their windows in tokens.

@@ -9,7 +9,7 @@ from scipy.special import log_expit, log_softmax, logsumexp
 from sklearn.metrics import f1_score
 
 from givenness.neural.decoding.decoder import Decoder
-from givenness.neural.decoding.labels import choose_labels
+from givenness.neural.decoding.label_choice import choose_labels
 from givenness.neural.decoding.probabilities import collect_bridging_logits, collect_new_logits
 from givenness.neural.model_file import Calibration, ModelMetadata
 from givenness.neural.outputs import TASK_COLUMNS, TASK_LABELS

@@ -10,12 +10,12 @@ from torch.utils.data import DataLoader
 
 from givenness.neural.inputs.windows import WindowBuilder
 from givenness.neural.model_file import ModelMetadata
+from givenness.neural.network.torch_network import TorchNetwork, move_to_device
 from givenness.neural.training.batches import BatchBuilder, Source, plan_batches
 from givenness.neural.training.checkpoint import Checkpoint
+from givenness.neural.training.hyperparameters import TrainingConfig
 from givenness.neural.training.losses import compute_loss
-from givenness.neural.training.network import TorchNetwork, move_to_device
 from givenness.neural.training.optimizer import Optimizer
-from givenness.neural.training.settings import Schedule
 
 LOG_COUNT = 20
 
@@ -27,31 +27,31 @@ def fit_network(
     sources: list[Source],
     window_builder: WindowBuilder,
     metadata: ModelMetadata,
-    schedule: Schedule,
+    config: TrainingConfig,
     checkpoint: Checkpoint | None,
 ) -> None:
     """Each step has its own seed, so a resumed run on a CPU equals an uninterrupted one."""
-    random = np.random.default_rng(schedule.seed)
+    random = np.random.default_rng(config.seed)
     plan = [
         batch
-        for _ in range(schedule.epochs)
-        for batch in plan_batches(sources, schedule.batch_words, random)
+        for _ in range(config.epochs)
+        for batch in plan_batches(sources, config.batch_words, random)
     ]
     batches = BatchBuilder(
-        sources, plan, window_builder, metadata.window_size, metadata.context_size, schedule.seed
+        sources, plan, window_builder, metadata.window_size, metadata.context_size, config.seed
     )
     for module in network.train().modules():
         if isinstance(module, nn.Dropout):
-            module.p = schedule.dropout
-    optimizer = Optimizer(network, schedule.learning_rate, schedule.encoder_rate_factor)
+            module.p = config.dropout
+    optimizer = Optimizer(network, config.learning_rate, config.encoder_rate_factor)
     steps = range(checkpoint.restore_state(optimizer) if checkpoint else 0, len(plan))
     saved_at, losses = time.monotonic(), []
     for step, batch in zip(steps, _load_batches(batches, steps, network.device), strict=True):
         if not len(batch.candidates):  # The linker requires a mention.
             continue
-        torch.manual_seed(schedule.seed * len(plan) + step)
+        torch.manual_seed(config.seed * len(plan) + step)
         batch = move_to_device(batch, network.device)
-        loss = compute_loss(batch, *network(batch)) / schedule.batch_words
+        loss = compute_loss(batch, *network(batch)) / config.batch_words
         loss.backward()
         optimizer.step((step + 0.5) / len(plan))
         losses.append(loss.detach())

@@ -6,12 +6,12 @@ from torch.nn import functional
 
 from givenness.neural.inputs.candidates import LATER_COUNT
 from givenness.neural.inputs.spans import MAX_SPAN_WIDTH
+from givenness.neural.network.layers import MASK_LOGIT, gather_rows
+from givenness.neural.network.linker import LinkerOutput
 from givenness.neural.outputs import TASK_COLUMNS
 from givenness.neural.scoring import DetectorOutput
 from givenness.neural.training.batches import Batch, Targets
 from givenness.neural.training.examples import UNKNOWN
-from givenness.neural.training.layers import MASK_LOGIT, gather_rows
-from givenness.neural.training.linker import LinkerOutput
 
 LOSS_WEIGHTS = {
     "span": 1.0, "relative": 1.0, "head": 0.3, "relation": 0.1, "word_vector": 2.0,

@@ -9,7 +9,7 @@ from collections import defaultdict
 import torch
 from torch import Tensor, nn
 
-from givenness.neural.training.network import TorchNetwork, has_native_bfloat16
+from givenness.neural.network.torch_network import TorchNetwork, has_native_bfloat16
 
 WARMUP_FRACTION = 0.05
 MIN_HIDDEN_SIZE = 64  # Narrower matrices are tables or outputs, which Muon does not suit.

@@ -8,27 +8,27 @@ import numpy as np
 import torch
 
 from givenness.errors import GivennessError
-from givenness.neural.encoder.pretrained import (
+from givenness.neural.inputs.windows import WindowBuilder
+from givenness.neural.inputs.word_table import build_word_table
+from givenness.neural.model_file import Model, ModelMetadata, TrainingRecord
+from givenness.neural.network.encoder import Encoder
+from givenness.neural.network.torch_network import TorchNetwork, load_network
+from givenness.neural.outputs import TASK_COLUMNS, TASK_LABELS
+from givenness.neural.pretrained import (
     PretrainedEncoder,
     locate_encoder,
     read_encoder,
     read_model_encoder,
 )
-from givenness.neural.inputs.windows import WindowBuilder
-from givenness.neural.inputs.word_table import build_word_table
-from givenness.neural.model_file import Model, ModelMetadata, TrainingRecord
-from givenness.neural.outputs import TASK_COLUMNS, TASK_LABELS
 from givenness.neural.provenance import fingerprint_document
 from givenness.neural.scoring import DocumentScorer
 from givenness.neural.training.batches import Source
 from givenness.neural.training.calibration import calibrate_model
 from givenness.neural.training.checkpoint import Checkpoint
-from givenness.neural.training.encoder import Encoder
 from givenness.neural.training.examples import Example, count_words
-from givenness.neural.training.export import export_network, measure_input_ranges
+from givenness.neural.training.hyperparameters import Architecture, TrainingConfig
 from givenness.neural.training.loop import fit_network
-from givenness.neural.training.network import TorchNetwork, load_network
-from givenness.neural.training.settings import Architecture, Schedule
+from givenness.neural.training.model_export import export_network, measure_input_ranges
 
 RANGE_SAMPLE_SIZE = 40  # Documents.
 DEV_INTERVAL = 10  # Without a dev split, one training document in so many serves for calibration.
@@ -39,14 +39,14 @@ class TrainingRun:
     """What every stage needs. `generated` holds the examples of `build_generated_examples`."""
 
     stage: str
-    schedule: Schedule
+    config: TrainingConfig
     generated: Sequence[Example]
     code_version: str
     checkpoint: Checkpoint | None = None
 
 
 @dataclass
-class Trainee:
+class TrainingModel:
     """A network in training, with what its model file needs."""
 
     network: TorchNetwork
@@ -54,7 +54,7 @@ class Trainee:
     pretrained: PretrainedEncoder
 
 
-def create_trainee(architecture: Architecture, seed: int) -> Trainee:
+def create_training_model(architecture: Architecture, seed: int) -> TrainingModel:
     directory = locate_encoder(architecture.encoder)
     pretrained = read_encoder(directory, architecture.layers)
     is_downloaded = directory.parent.name == "snapshots" and not Path(architecture.encoder).is_dir()
@@ -70,23 +70,25 @@ def create_trainee(architecture: Architecture, seed: int) -> Trainee:
     )
     torch.manual_seed(seed)
     encoder = Encoder(directory, architecture.layers, architecture.frozen_layers)
-    return Trainee(TorchNetwork(encoder), metadata, pretrained)
+    return TrainingModel(TorchNetwork(encoder), metadata, pretrained)
 
 
-def load_trainee(model: Model, encoder_directory: Path | None = None) -> Trainee:
+def load_training_model(model: Model, encoder_directory: Path | None = None) -> TrainingModel:
     metadata = model.metadata
     directory = locate_encoder(encoder_directory or metadata.encoder, metadata.encoder_revision)
     pretrained = read_model_encoder(directory, metadata)
-    return Trainee(load_network(model, directory), metadata, pretrained)
+    return TrainingModel(load_network(model, directory), metadata, pretrained)
 
 
-def build_scorer(trainee: Trainee, device: str) -> DocumentScorer:
-    network = trainee.network.to(_prepare_device(device)).eval()
-    return DocumentScorer(network, WindowBuilder(trainee.pretrained.tokenizer), trainee.metadata)
+def build_scorer(trainable: TrainingModel, device: str) -> DocumentScorer:
+    network = trainable.network.to(_prepare_device(device)).eval()
+    return DocumentScorer(
+        network, WindowBuilder(trainable.pretrained.tokenizer), trainable.metadata
+    )
 
 
 def train_on_gold(
-    trainee: Trainee,
+    trainable: TrainingModel,
     run: TrainingRun,
     train: Sequence[Example],
     dev: Sequence[Example],
@@ -98,19 +100,24 @@ def train_on_gold(
         train, dev = [e for n, e in enumerate(train) if n % DEV_INTERVAL], train[::DEV_INTERVAL]
     if not train:
         raise GivennessError("training requires at least two documents with mentions")
-    fit_on_gold(trainee, run, train, replay)
-    calibration = calibrate_model(build_scorer(trainee, run.schedule.device), dev)
-    trainee.metadata = replace(trainee.metadata, calibration=calibration)
-    return export_trainee(trainee, _measure_ranges(trainee, train, replay, run.generated))
+    fit_on_gold(trainable, run, train, replay)
+    calibration = calibrate_model(build_scorer(trainable, run.config.device), dev)
+    trainable.metadata = replace(trainable.metadata, calibration=calibration)
+    return export_training_model(
+        trainable, _measure_ranges(trainable, train, replay, run.generated)
+    )
 
 
 def fit_on_gold(
-    trainee: Trainee, run: TrainingRun, train: Sequence[Example], replay: Sequence[Example] = ()
+    trainable: TrainingModel,
+    run: TrainingRun,
+    train: Sequence[Example],
+    replay: Sequence[Example] = (),
 ) -> None:
     """Fit on `train`, mixed with generated examples and the teacher's examples in `replay`."""
     counts = np.sum([example.label_probabilities.astype(float).sum(0) for example in train], 0)
-    metadata = trainee.metadata
-    trainee.metadata = replace(
+    metadata = trainable.metadata
+    trainable.metadata = replace(
         metadata,
         learned_labels={
             task: [
@@ -123,11 +130,11 @@ def fit_on_gold(
         training_documents=metadata.training_documents
         | {fingerprint_document(example.document): example.document.id for example in train},
     )
-    _fit_trainee(trainee, run, train, replay)
+    _fit_model(trainable, run, train, replay)
 
 
 def distil_model(
-    student: Trainee, run: TrainingRun, examples: Sequence[Example], teacher: Model
+    student: TrainingModel, run: TrainingRun, examples: Sequence[Example], teacher: Model
 ) -> Model:
     """Fit on the `examples` that `teacher` labelled. The student inherits its provenance.
 
@@ -142,36 +149,41 @@ def distil_model(
         training_documents=teacher.metadata.training_documents,
     )
     student.network.load_head(teacher, "linker")
-    _fit_trainee(student, run, examples, ())
-    return export_trainee(student, _measure_ranges(student, examples, run.generated))
+    _fit_model(student, run, examples, ())
+    return export_training_model(student, _measure_ranges(student, examples, run.generated))
 
 
-def export_trainee(trainee: Trainee, input_ranges: dict[str, np.ndarray]) -> Model:
-    tensors = export_network(trainee.network, trainee.pretrained.weights)
-    return Model(trainee.metadata, tensors | input_ranges)
+def export_training_model(trainable: TrainingModel, input_ranges: dict[str, np.ndarray]) -> Model:
+    tensors = export_network(trainable.network, trainable.pretrained.weights)
+    return Model(trainable.metadata, tensors | input_ranges)
 
 
-def _fit_trainee(
-    trainee: Trainee, run: TrainingRun, examples: Sequence[Example], replay: Sequence[Example]
+def _fit_model(
+    trainable: TrainingModel,
+    run: TrainingRun,
+    examples: Sequence[Example],
+    replay: Sequence[Example],
 ) -> None:
-    schedule, word_counts = run.schedule, count_words(examples)
+    config, word_counts = run.config, count_words(examples)
     word_count = int(word_counts.sum())
     sources = [Source(examples, word_counts)]
     for extra, share in (
-        (replay, schedule.replay_share),
-        (run.generated, schedule.generated_share),
+        (replay, config.replay_share),
+        (run.generated, config.generated_share),
     ):
         sources.append(Source(extra, count_words(extra), int(share * word_count)))
-    torch.manual_seed(schedule.seed)
-    trainee.network.encoder.unfreeze_layers(schedule.rank)
-    builder = build_scorer(trainee, schedule.device).window_builder
-    fit_network(trainee.network, sources, builder, trainee.metadata, schedule, run.checkpoint)
-    record = TrainingRecord(run.stage, asdict(schedule), run.code_version, word_count)
-    trainee.metadata = replace(trainee.metadata, history=[*trainee.metadata.history, record])
+    torch.manual_seed(config.seed)
+    trainable.network.encoder.unfreeze_layers(config.rank)
+    builder = build_scorer(trainable, config.device).window_builder
+    fit_network(trainable.network, sources, builder, trainable.metadata, config, run.checkpoint)
+    record = TrainingRecord(run.stage, asdict(config), run.code_version, word_count)
+    trainable.metadata = replace(trainable.metadata, history=[*trainable.metadata.history, record])
 
 
-def _measure_ranges(trainee: Trainee, *collections: Sequence[Example]) -> dict[str, np.ndarray]:
-    builder, metadata = WindowBuilder(trainee.pretrained.tokenizer), trainee.metadata
+def _measure_ranges(
+    trainable: TrainingModel, *collections: Sequence[Example]
+) -> dict[str, np.ndarray]:
+    builder, metadata = WindowBuilder(trainable.pretrained.tokenizer), trainable.metadata
     sample = (
         builder.build_windows(
             build_word_table(examples[index].document), metadata.window_size, metadata.context_size
@@ -179,7 +191,7 @@ def _measure_ranges(trainee: Trainee, *collections: Sequence[Example]) -> dict[s
         for examples in collections
         for index in range(0, len(examples), len(examples) // RANGE_SAMPLE_SIZE + 1)
     )
-    return measure_input_ranges(trainee.network, sample)
+    return measure_input_ranges(trainable.network, sample)
 
 
 def _prepare_device(device: str) -> str:

@@ -14,7 +14,7 @@ def load_teacher_scorer(path: Path, device: str) -> DocumentScorer:
         return Predictor(path).scorer
     import torch
 
-    from givenness.neural.training.stages import build_scorer, load_trainee
+    from givenness.neural.training.stages import build_scorer, load_training_model
 
     torch.set_num_threads(1)
-    return build_scorer(load_trainee(read_model(path)), device)
+    return build_scorer(load_training_model(read_model(path)), device)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 
 from givenness.corpora.document import Document
-from givenness.neural.training.generation.attributes import PRONOUN_FORMS
 from givenness.neural.training.generation.expansion import Expander, Template, load_templates
-from givenness.neural.training.generation.labelling import GeneratedMention, Labeller
-from givenness.neural.training.generation.markup import MarkedSpan, MarkupParser
+from givenness.neural.training.generation.span_attributes import PRONOUN_FORMS
+from givenness.neural.training.generation.span_labels import GeneratedMention, Labeller
+from givenness.neural.training.generation.template_markup import MarkedSpan, MarkupParser
 
 MULTI_SCENE_RATE = 0.33  # Among documents whose first template is not standalone.
 FILLER_RATE = 0.12

@@ -8,14 +8,14 @@ from torch.nn import functional
 
 from givenness.neural.inputs.candidates import LATER_COUNT
 from givenness.neural.inputs.pair_features import MENTION_FEATURE_COUNT, PAIR_FEATURE_COUNT
-from givenness.neural.outputs import LOGIT_COUNT
-from givenness.neural.scoring import WORD_SIZE
-from givenness.neural.training.layers import (
+from givenness.neural.network.layers import (
     MASK_LOGIT,
     build_feed_forward,
     gather_rows,
     prepend_null,
 )
+from givenness.neural.outputs import LOGIT_COUNT
+from givenness.neural.scoring import WORD_SIZE
 
 MENTION_SIZE, PAIR_SIZE, FEATURE_SIZE = 256, 128, 32
 ATTENTION_HEAD_COUNT = 4

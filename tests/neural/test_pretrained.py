@@ -6,7 +6,7 @@ import pytest
 
 from givenness.downloads import read_sources
 from givenness.errors import GivennessError
-from givenness.neural.encoder.pretrained import locate_encoder
+from givenness.neural.pretrained import locate_encoder
 
 
 @pytest.mark.parametrize("revision", [None, "abc123"])

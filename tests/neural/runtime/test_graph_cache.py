@@ -9,9 +9,9 @@ from toy_training import FORMAT1_DIRECTORY, TOY_ENCODER, build_story
 
 from givenness.errors import GivennessError, InputError
 from givenness.neural import model_file
-from givenness.neural.graph_cache import EMBEDDINGS_FILE, GRAPH_FILES, prepare_graphs
 from givenness.neural.model_file import read_model
 from givenness.neural.predictor import Predictor
+from givenness.neural.runtime.graph_cache import EMBEDDINGS_FILE, GRAPH_FILES, prepare_graphs
 
 MODEL = FORMAT1_DIRECTORY / "model.safetensors"
 

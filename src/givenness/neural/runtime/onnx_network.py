@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from givenness.errors import GivennessError
-from givenness.neural.graph_cache import EMBEDDINGS_FILE, GRAPH_FILES
 from givenness.neural.inputs.windows import Window
+from givenness.neural.runtime.graph_cache import EMBEDDINGS_FILE, GRAPH_FILES
 from givenness.neural.scoring import DetectorOutput, LinkerInput
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import; the default reports to Microsoft.

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from givenness.neural.inputs.spans import MAX_SPAN_WIDTH
+from givenness.neural.network.layers import gather_rows
 from givenness.neural.scoring import WORD_SIZE, DetectorOutput
-from givenness.neural.training.layers import gather_rows
 from givenness.tasks import SUBTYPES
 
 SPAN_SIZE, BOUNDARY_KEY_SIZE = 96, 48

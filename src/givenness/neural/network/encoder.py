@@ -11,10 +11,10 @@ from torch.nn import functional
 from transformers import AttentionInterface, AutoModel
 from transformers.utils import logging as transformers_logging
 
-from givenness.neural.encoder.pretrained import Weights
 from givenness.neural.inputs.token_features import TOKEN_FEATURE_COUNT
 from givenness.neural.inputs.windows import Window
-from givenness.neural.training.layers import gather_rows
+from givenness.neural.network.layers import gather_rows
+from givenness.neural.pretrained import Weights
 
 ADAPTED_MODULES = ["query", "key", "value", "dense"]
 PADDING_WINDOW = -1

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-from givenness.neural.encoder.pretrained import (
+from givenness.neural.model_file import Model
+from givenness.neural.pretrained import (
     QKV_MODULES,
     PretrainedEncoder,
     Weights,
     apply_updates,
 )
-from givenness.neural.model_file import Model
 
 OPSET, IR_VERSION, CONTRIB_DOMAIN = 17, 8, "com.microsoft"
 SMOOTHING_EXPONENT = 0.8

@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from givenness.neural.encoder.pretrained import locate_encoder
 from givenness.neural.inputs.candidates import PAD_INDEX
 from givenness.neural.inputs.pair_features import compute_mention_features, compute_pair_features
 from givenness.neural.inputs.windows import Window
 from givenness.neural.model_file import Model, check_trainable
+from givenness.neural.network.detector import MentionDetector
+from givenness.neural.network.encoder import Encoder, PackedWindows, pack_windows
+from givenness.neural.network.linker import LinkerOutput, MentionLinker
+from givenness.neural.pretrained import locate_encoder
 from givenness.neural.scoring import WORD_SIZE, DetectorOutput, LinkerInput
 from givenness.neural.training.batches import Batch
-from givenness.neural.training.detector import MentionDetector
-from givenness.neural.training.encoder import Encoder, PackedWindows, pack_windows
 from givenness.neural.training.examples import RELATIONS
-from givenness.neural.training.linker import LinkerOutput, MentionLinker
 
 
 class TorchNetwork(nn.Module):

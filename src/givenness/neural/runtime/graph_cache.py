@@ -7,13 +7,13 @@ import numpy as np
 
 from givenness.errors import GivennessError
 from givenness.files import compute_sha256, get_cache_directory, write_atomically
-from givenness.neural.encoder.pretrained import locate_encoder, read_model_encoder
 from givenness.neural.model_file import Model, hash_tensors
+from givenness.neural.pretrained import locate_encoder, read_model_encoder
 
 GRAPH_FILES = ("encoder.onnx", "detector.onnx", "linker.onnx")
 EMBEDDINGS_FILE, TOKENIZER_FILE = "embeddings.npy", "tokenizer.json"
 _CHECKSUM_FILE = "checksums.txt"
-_BUILDER_MODULES = ("encoder/graph.py", "encoder/pretrained.py", "head_graphs.py")
+_BUILDER_MODULES = ("encoder_graph.py", "../pretrained.py", "head_graphs.py")
 
 
 def prepare_graphs(model: Model, encoder: Path | None) -> Path:
@@ -57,8 +57,8 @@ def _is_intact(directory: Path) -> bool:
 
 
 def _write_files(model: Model, encoder_directory: Path | None, directory: Path) -> None:
-    from givenness.neural.encoder.graph import build_encoder_graph
-    from givenness.neural.head_graphs import build_head_graph
+    from givenness.neural.runtime.encoder_graph import build_encoder_graph
+    from givenness.neural.runtime.head_graphs import build_head_graph
 
     metadata = model.metadata
     head_graphs = [build_head_graph(model, head) for head in ("detector", "linker")]

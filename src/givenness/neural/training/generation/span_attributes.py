@@ -6,7 +6,7 @@ Without these labels, the attribute heads drift on short plain text, which only 
 from functools import cache
 
 from givenness.neural.training.generation.expansion import load_lexicons
-from givenness.neural.training.generation.markup import MarkedSpan
+from givenness.neural.training.generation.template_markup import MarkedSpan
 from givenness.tasks import format_boolean
 from givenness.wordlists import word_list
 

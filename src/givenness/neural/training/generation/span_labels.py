@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from givenness.corpora.document import Document
-from givenness.neural.training.generation.attributes import PRONOUN_FORMS, derive_attributes
-from givenness.neural.training.generation.markup import MarkedSpan
+from givenness.neural.training.generation.span_attributes import PRONOUN_FORMS, derive_attributes
+from givenness.neural.training.generation.template_markup import MarkedSpan
 from givenness.tasks import get_given_infstat
 from givenness.wordlists import word_list
 

@@ -5,23 +5,23 @@ import pytest
 from toy_training import TOY_ENCODER, build_story
 
 from givenness.neural.outputs import LABEL_COLUMNS, TASK_LABELS
-from givenness.neural.training.adaptation import build_adaptation_examples
+from givenness.neural.training.adaptation_examples import build_adaptation_examples
 from givenness.neural.training.examples import MENTION_ARRAYS
-from givenness.neural.training.settings import Architecture
+from givenness.neural.training.hyperparameters import Architecture
 
 pytest.importorskip("torch")
-from givenness.neural.training.stages import build_scorer, create_trainee
+from givenness.neural.training.stages import build_scorer, create_training_model
 
 CHECKED_ROW = 9
 
 
 @pytest.fixture(scope="module")
 def scorer():
-    trainee = create_trainee(Architecture(str(TOY_ENCODER), 2, 1, 256, 0), seed=0)
-    trainee.network.detector.word_classifier.bias.data[1] = -9  # No word is a relative pronoun.
+    trainable = create_training_model(Architecture(str(TOY_ENCODER), 2, 1, 256, 0), seed=0)
+    trainable.network.detector.word_classifier.bias.data[1] = -9  # No word is a relative pronoun.
     learned = {task: list(labels) for task, labels in TASK_LABELS.items()}
-    trainee.metadata = replace(trainee.metadata, learned_labels=learned)
-    return build_scorer(trainee, "cpu")
+    trainable.metadata = replace(trainable.metadata, learned_labels=learned)
+    return build_scorer(trainable, "cpu")
 
 
 def build_example(scorer, **unchecked_changes):

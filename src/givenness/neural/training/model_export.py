@@ -9,16 +9,16 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from givenness.neural.encoder.graph import OPSET
-from givenness.neural.encoder.pretrained import Weights
 from givenness.neural.inputs.pair_features import MENTION_FEATURE_COUNT, PAIR_FEATURE_COUNT
 from givenness.neural.inputs.windows import Window
 from givenness.neural.model_file import quantize_rows
+from givenness.neural.network.detector import MentionDetector
+from givenness.neural.network.encoder import pack_windows
+from givenness.neural.network.linker import LinkerOutput, MentionLinker
+from givenness.neural.network.torch_network import TorchNetwork, move_to_device
+from givenness.neural.pretrained import Weights
+from givenness.neural.runtime.encoder_graph import OPSET
 from givenness.neural.scoring import WORD_SIZE, DetectorOutput, LinkerInput
-from givenness.neural.training.detector import MentionDetector
-from givenness.neural.training.encoder import pack_windows
-from givenness.neural.training.linker import LinkerOutput, MentionLinker
-from givenness.neural.training.network import TorchNetwork, move_to_device
 
 
 def export_network(network: TorchNetwork, pretrained: Weights) -> dict[str, np.ndarray]:

@@ -14,7 +14,7 @@ class Architecture:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class TrainingConfig:
     rank: int | None  # Of the LoRA adapters; None trains every weight of the upper layers.
     epochs: int
     batch_words: int

@@ -1,1 +1,0 @@
-"""The pretrained encoder, and its 8-bit ONNX graph."""

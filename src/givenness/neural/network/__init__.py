@@ -1,0 +1,1 @@
+"""The network on PyTorch, which training fits and exports."""
