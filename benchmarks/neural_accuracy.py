@@ -25,7 +25,7 @@ from givenness.neural.predictor import Predictor
 from givenness.neural.provenance import check_held_out
 from givenness.phrases.attributes import compute_attributes
 from givenness.tables import read_rows
-from givenness.tasks import LABELS, format_boolean
+from givenness.tasks import ARGUMENTS, LABELS, format_boolean
 
 URYUPINA_RECALL = 0.846
 BIN_COUNT = 10
@@ -125,14 +125,22 @@ def score_attributes(results: Results, annotations: list[Annotation]) -> Scores:
     """Against GUM's trees and entity types, for the mentions that GUM marks."""
     entity_types = {(a.doc, a.start, a.end): a.entity_type for a in annotations if not a.added}
     matches: dict[str, list[bool]] = {}
+    gold_arguments, arguments = [], []
     for document, mentions in results:
         marked = [m for m in mentions if (document.id, m.start, m.end) in entity_types]
         spans = [(mention.start, mention.end) for mention in marked]
         for mention, gold in zip(marked, compute_attributes(document, spans), strict=True):
             entity_type = entity_types[document.id, mention.start, mention.end]
+            gold_arguments.append(gold.argument)
+            arguments.append(mention.argument or "none")
             for task, value in (gold._asdict() | {"entity_type": entity_type}).items():
                 matches.setdefault(task, []).append(getattr(mention, task) == value)
-    return {f"{task} accuracy": 100 * np.mean(values) for task, values in matches.items()}
+    scores = {f"{task} accuracy": 100 * np.mean(values) for task, values in matches.items()}
+    is_core = np.isin(gold_arguments, ["A", "S", "O"])
+    for task in ("argument", "verb"):  # Most other mentions have neither.
+        scores[f"{task} accuracy"] = 100 * np.mean(np.array(matches[task])[is_core])
+    by_class = f1_score(gold_arguments, arguments, labels=ARGUMENTS, average=None)
+    return scores | {f"argument {a} F": 100 * f for a, f in zip(ARGUMENTS, by_class, strict=True)}
 
 
 def score_detection(mentions: dict[Key, MentionPrediction], labels: list[Label]) -> Scores:

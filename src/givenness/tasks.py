@@ -21,6 +21,8 @@ SUBTYPES = (
 BRIDGING_SUBTYPES = ("med/part", "med/situation", "med/event", "med/set")
 TYPES = ("old", "med", "new")
 INFSTATS = ("new", "giv:act", "giv:inact", "acc:inf", "acc:com", "acc:aggr")
+# The subject of a transitive and of an intransitive verb, and the direct object.
+ARGUMENTS = ("none", "A", "S", "O", "recipient")
 BINARY = ("true", "false")
 
 LABELS = {

@@ -1,20 +1,19 @@
 """Quotation attribution, for text without speaker labels."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 
-from givenness.corpora.document import Document, Word
+from givenness.corpora.document import Document
+from givenness.corpora.segmentation.quotations import find_quotations
 from givenness.wordlists import word_list
 
 SPEECH_VERBS = word_list("speech_verbs")
-MAX_QUOTE_WORDS = 200  # A longer quotation is assumed to lack its closing mark.
 MAX_WORDS_AFTER, MAX_WORDS_BEFORE = 8, 60  # From the quotation to the verb that reports it.
 
 
 def find_quoted_speakers(document: Document) -> dict[int, int]:
     """Map each quoted word to the subject of its speech verb: Ann in `"…," said Ann`."""
     words, sentence_indices = document.words, document.get_sentence_indices()
-    quotes = list(_find_quotes(words))
+    quotes = [range(quotation.start, quotation.end) for quotation in find_quotations(document)]
     quoted_indices = {index for quote in quotes for index in quote}
     subjects = {
         word.head: index
@@ -43,15 +42,3 @@ def find_quoted_speakers(document: Document) -> dict[int, int]:
         for verb in verbs_after or verbs_before:
             speaker_by_word |= dict.fromkeys(quote, subjects[verb])
     return speaker_by_word
-
-
-def _find_quotes(words: list[Word]) -> Iterator[range]:
-    start = None
-    for index, word in enumerate(words):
-        if start is not None and index - start > MAX_QUOTE_WORDS:
-            start = None
-        if word.form == "“" or (word.form == '"' and word.xpos != "''" and start is None):
-            start = index
-        elif word.form in ("”", '"') and start is not None:
-            yield range(start, index)
-            start = None

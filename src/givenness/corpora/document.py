@@ -31,6 +31,7 @@ class Sentence:
     speaker: str = ""
     addressee: str = ""
     tree: str = ""  # Penn Treebank brackets, with one leaf for each word.
+    starts_paragraph: bool = field(default=False, compare=False)  # False where that is unknown.
 
 
 @dataclass(slots=True, frozen=True)

@@ -23,6 +23,10 @@ from givenness.neural.scoring import DetectedMentions, DocumentScores
 
 # A turn is read after the latest words, and after earlier sentences that share a word with it.
 RECENT_WORD_COUNT, RETRIEVED_WORD_COUNT = 120, 160
+_WORD_ARRAYS = (
+    *("head_scores", "relative_logits", "relative_subtype_logits"),
+    *("arguments", "verb_offsets"),
+)
 
 
 @dataclass(slots=True)
@@ -154,7 +158,7 @@ def _prepend_context(detected: DetectedMentions, context: list[PastSentence]) ->
     word_count = sum(len(sentence.words) for sentence in context)
     padded = {
         name: np.concatenate([np.zeros((word_count, *array.shape[1:]), array.dtype), array])
-        for name in ("head_scores", "relative_logits", "relative_subtype_logits")
+        for name in _WORD_ARRAYS
         for array in [getattr(detected, name)]
     }
     vectors = np.concatenate(

@@ -1,6 +1,7 @@
 """The model file: a safetensors file of trained weights, with its metadata in JSON."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from givenness.files import compute_sha256, write_atomically
 from givenness.neural.catalog import SHIPPED_MODELS
 from givenness.neural.format1 import migrate_header, migrate_tensors
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _HEADER_KEY = "givenness"
 _SCALE_SUFFIX = ".scale"
 
@@ -27,8 +28,7 @@ class Calibration:
     # For the logits of `probabilities.collect_new_logits` and `collect_bridging_logits`.
     discourse_new_weights: list[float] = field(default_factory=lambda: [1 / 3, 1 / 3, 1 / 3, 0.0])
     bridging_weights: list[float] = field(default_factory=lambda: [0.5, 0.5, 0.0])
-    bridging_threshold: float = 0.5
-    label_offsets: dict[str, float] = field(default_factory=dict)  # Logits that favour rare labels.
+    label_offsets: dict[str, float] = field(default_factory=dict)  # Logits added before choosing.
     precision_curve: list[tuple[float, float]] = field(default_factory=list)
 
 
@@ -40,13 +40,17 @@ class TrainingRecord:
     settings: dict[str, Any]  # These include the seed.
     code_version: str
     word_count: int
+    # Formats 1 and 2 did not record these three.
+    commit: str | None = None  # Also None outside a Git checkout.
+    encoder_digest: str | None = None  # Of the weights that this stage loaded.
+    text_digest: str | None = None  # Of the words of its examples, labelled or not.
 
 
 @dataclass
 class ModelMetadata:
     encoder: str  # A name on huggingface.co, or a directory.
     encoder_revision: str | None
-    encoder_digest: str
+    encoder_digest: str  # Of the encoder that the model runs with. See also `history`.
     layer_count: int
     frozen_layer_count: int
     window_size: int
@@ -56,12 +60,8 @@ class ModelMetadata:
     history: list[TrainingRecord] = field(default_factory=list)
     # The id of each document whose labels the model or its teacher saw, by `fingerprint_document`.
     training_documents: dict[str, str] = field(default_factory=dict)
+    linker_width: int = 1  # A multiple of the default sizes.
     format: int = FORMAT_VERSION
-
-    @property
-    def has_constraints(self) -> bool:
-        """Format 1 models keep the spans and chains that they have always predicted."""
-        return self.format > 1
 
 
 @dataclass
@@ -120,6 +120,8 @@ def read_model(path: Path, with_tensors: bool = True) -> Model:
             header, tensors = migrate_header(header), migrate_tensors(tensors)
         elif header.pop("checksum") != hash_tensors(tensors) and with_tensors:
             raise ValueError("its weights do not match its checksum")
+        if threshold := header["calibration"].pop("bridging_threshold", None):  # Format 2.
+            header["calibration"]["label_offsets"]["acc:inf"] = math.log(1 / threshold - 1)
         header["calibration"] = Calibration(**header["calibration"])
         header["history"] = [TrainingRecord(**record) for record in header.get("history", [])]
         return Model(ModelMetadata(**header), tensors)

@@ -35,6 +35,13 @@ TASK_LABELS: dict[str, tuple[str, ...]] = {
     # GUM's kind of coreference link, which is only learned because it helps the other tasks.
     "link": ("sgl", "coref", "ana", "disc", "appos", "pred", "cata"),
 }
+# The dependency relations of words, which are only learned because they help the other tasks.
+RELATIONS = (
+    *("acl", "acl:relcl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp"),
+    *("compound", "conj", "cop", "csubj", "det", "discourse", "dislocated", "expl", "fixed"),
+    *("flat", "iobj", "mark", "nmod", "nmod:poss", "nsubj", "nummod", "obj", "obl", "parataxis"),
+    *("punct", "reparandum", "root", "vocative", "xcomp"),
+)
 ATTRIBUTE_TASKS = ("form", "role", "function", "entity_type")
 
 _ENDS = list(accumulate(map(len, TASK_LABELS.values())))

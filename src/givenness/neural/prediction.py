@@ -36,3 +36,5 @@ class MentionPrediction:
     role: str | None = None
     function: str | None = None
     entity_type: str | None = None
+    argument: str | None = None
+    verb: int | None = None  # A word index.

@@ -32,6 +32,7 @@ BATCH_WORDS, BATCH_DOCUMENTS = 8000, 500
 BLOCK_SIZE = 600  # Mentions linked at once: as many as the longest training document has.
 TOP_K = 6  # The antecedents and anchors that are kept for each mention.
 WORD_SIZE = 320
+VERB_OFFSETS = np.arange(-24, 40)  # The positions of a verb, relative to its argument's head.
 
 
 class DetectorOutput[Array](NamedTuple):
@@ -40,6 +41,8 @@ class DetectorOutput[Array](NamedTuple):
     relative_logits: Array  # (words,): that the word, if a mention, is a relative pronoun.
     relative_subtype_logits: Array  # (words, subtypes). A free relative can be `new`.
     span_logits: Array  # (spans,)
+    argument_logits: Array  # (words, arguments), for the phrase that the word heads.
+    verb_logits: Array  # (words, verb offsets)
 
 
 class LinkerInput[Array](NamedTuple):
@@ -86,6 +89,8 @@ class DetectedMentions:
     head_scores: np.ndarray
     relative_logits: np.ndarray
     relative_subtype_logits: np.ndarray
+    arguments: np.ndarray  # Indices into ARGUMENTS.
+    verb_offsets: np.ndarray
 
     @property
     def is_relative(self) -> np.ndarray:
@@ -135,7 +140,7 @@ class DocumentScorer:
         self, documents: list[Document], use_gold_spans: bool, map_function: Callable = map
     ) -> Iterator[tuple[WordTable, DetectedMentions | None]]:
         metadata = self.metadata
-        tables = [build_word_table(document, metadata.has_constraints) for document in documents]
+        tables = [build_word_table(document) for document in documents]
         windows = [
             self.window_builder.build_windows(words, metadata.window_size, metadata.context_size)
             for words in tables
@@ -193,11 +198,16 @@ class DocumentScorer:
         forms = words.forms[window.start : window.end]
         is_plausible = output.span_logits > MIN_SPAN_LOGIT
         spans, logits = spans[is_plausible], output.span_logits[is_plausible]
-        if self.metadata.has_constraints:
-            spans, logits = trim_emoji(spans, logits, forms)
+        spans, logits = trim_emoji(spans, logits, forms)
         selected = select_spans(spans, logits, output.head_scores, forms)
         spans = spans + window.start
-        return spans[selected], logits[selected], spans, logits, *output[:-1]
+        return (
+            *(spans[selected], logits[selected], spans, logits),
+            *(output.word_vectors, output.head_scores),
+            *(output.relative_logits, output.relative_subtype_logits),
+            output.argument_logits.argmax(1),
+            _select_verb_offsets(words.sentence[window.start : window.end], output.verb_logits),
+        )
 
     def _link_block(
         self,
@@ -243,6 +253,15 @@ def batch_documents(documents: Iterable[Document]) -> Iterator[list[Document]]:
             batch, word_count = [], 0
     if batch:
         yield batch
+
+
+def _select_verb_offsets(sentence: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """Return the offset of each word's likeliest verb within its `sentence`; 0 if it is alone."""
+    indices = np.arange(len(sentence))
+    first, end = (sentence.searchsorted(sentence, side) - indices for side in ("left", "right"))
+    is_inside = (first[:, None] <= VERB_OFFSETS) & (end[:, None] > VERB_OFFSETS)
+    logits = np.where(VERB_OFFSETS == 0, np.float32(-1e5), logits)
+    return VERB_OFFSETS[np.where(is_inside, logits, -np.inf).argmax(1)]
 
 
 def _select_top_k(candidates: np.ndarray, logits: np.ndarray) -> tuple[np.ndarray, ...]:

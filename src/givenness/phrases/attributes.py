@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from givenness.corpora.document import NO_HEAD, Document, MentionSpan, Span
+from givenness.phrases.arguments import find_argument
 from givenness.phrases.describe import describe_phrases
 from givenness.phrases.phrase import ParsedDocument, Phrase
 
@@ -29,6 +30,8 @@ class MentionAttributes(NamedTuple):
     form: str  # See `Phrase.form`.
     role: str  # subject, object, oblique, possessor, modifier, conjunct or other
     function: str  # none, predicate, apposition, modifier or discourse_marker
+    argument: str
+    verb: int | None
 
 
 def compute_attributes(document: Document, spans: Iterable[Span]) -> list[MentionAttributes]:
@@ -36,7 +39,11 @@ def compute_attributes(document: Document, spans: Iterable[Span]) -> list[Mentio
     parsed = describe_phrases(document, [MentionSpan(*span) for span in spans])
     return [
         MentionAttributes(
-            phrase.head, phrase.form, get_role(phrase.role), _get_function(parsed, phrase)
+            phrase.head,
+            phrase.form,
+            get_role(phrase.role),
+            _get_function(parsed, phrase),
+            *find_argument(document.words, parsed.children, phrase.head),
         )
         for phrase in parsed.phrases
     ]

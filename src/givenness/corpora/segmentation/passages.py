@@ -38,7 +38,9 @@ def segment_passages(
         words = [build_word(content, start, end) for start, end in spans]
         first = start = len(document.words)
         for end in find_sentence_ends(words):
-            document.sentences.append(Sentence(start, first + end, passage.speaker))
+            document.sentences.append(
+                Sentence(start, first + end, passage.speaker, starts_paragraph=start == first)
+            )
             start = first + end
         document.words += words
         text.offsets += [

@@ -1,13 +1,13 @@
 """Builds entities from antecedent scores, one mention at a time."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from givenness.neural.decoding.constraints import EntityTraits, MentionTraits
 from givenness.neural.inputs.candidates import PAD_INDEX
-from givenness.neural.inputs.word_table import FIRST_SINGULAR
 
-_NO_TRAITS = MentionTraits()
+MAX_P_NEW = 0.49  # For a mention that has an antecedent.
 
 
 class ChainDecision(NamedTuple):
@@ -25,42 +25,59 @@ class ChainBuilder:
 
     def __init__(self) -> None:
         self.entities: list[int] = []  # By row.
-        self._traits: dict[int, EntityTraits] = defaultdict(EntityTraits)
-        self._latest_speaker_rows: dict[str, int] = {}
+        self.traits: dict[int, EntityTraits] = defaultdict(EntityTraits)  # By entity.
+        self._latest_rows: dict[Hashable, int] = {}  # By identity.
 
     def add_mention(
         self, traits: MentionTraits, p_new: float, antecedents: list[int], weights: list[float]
     ) -> ChainDecision:
-        """Join the mention to the permitted entity with the most weight, or start an entity.
+        """Join the entity of the mention's identity, or that with the most weight, or start one.
 
         `weights` are the probabilities of the rows in `antecedents`, given that there is one.
         """
         row = len(self.entities)
-        speaker = traits.speaker if traits.pronoun == FIRST_SINGULAR else None
-        if speaker in self._latest_speaker_rows:
-            antecedents = [self._latest_speaker_rows[speaker], *antecedents[1:]]
-            p_new, weights = 0.0, [1.0] + [0.0] * (len(weights) - 1)
+        if (latest_row := self._latest_rows.get(traits.identity)) is None:
+            decision = self._follow_links(traits, p_new, antecedents, weights)
         else:
-            weights = [
-                weight if self._is_permitted(antecedent, traits) else 0.0
-                for antecedent, weight in zip(antecedents, weights, strict=True)
-            ]
+            p_new = min(p_new, 1 - traits.p_identity, MAX_P_NEW)
+            decision = ChainDecision(
+                self.entities[latest_row],
+                p_new,
+                min(traits.p_identity, 1 - p_new),
+                [latest_row, *antecedents[1:]],
+                [1.0] + [0.0] * (len(weights) - 1),
+            )
+        self.entities.append(decision.entity)
+        self.traits[decision.entity].add_mention(traits)
+        if traits.identity is not None:
+            self._latest_rows[traits.identity] = row
+        return decision
+
+    def _follow_links(
+        self, traits: MentionTraits, p_new: float, antecedents: list[int], weights: list[float]
+    ) -> ChainDecision:
+        factors = {
+            entity: self.traits[entity].weigh_mention(traits)
+            for entity in self.sum_by_entity(antecedents, weights)
+        }
+        for identity in traits.excluded_identities:
+            if identity in self._latest_rows:
+                factors[self.entities[self._latest_rows[identity]]] = 0.0
+        row = len(self.entities)
+        weights = [
+            weight * factors[self.entities[antecedent]] if PAD_INDEX < antecedent < row else 0.0
+            for antecedent, weight in zip(antecedents, weights, strict=True)
+        ]
         if permitted_weight := sum(weights):
             p_new /= p_new + (1 - p_new) * permitted_weight
             weights = [weight / permitted_weight for weight in weights]
         else:
             p_new = 1.0
-        entity, p_entity = row, p_new
-        if p_new < 0.5:
-            votes = self.sum_by_entity(antecedents, weights)
-            entity = max(votes, key=votes.__getitem__)
-            p_entity = (1 - p_new) * votes[entity]
-        self.entities.append(entity)
-        if traits != _NO_TRAITS:
-            self._traits[entity].add_mention(traits)
-        if speaker is not None:
-            self._latest_speaker_rows[speaker] = row
-        return ChainDecision(entity, p_new, p_entity, antecedents, weights)
+        if p_new >= 0.5:
+            return ChainDecision(row, p_new, p_new, antecedents, weights)
+        votes = self.sum_by_entity(antecedents, weights)
+        entity = max(votes, key=votes.__getitem__)
+        return ChainDecision(entity, p_new, (1 - p_new) * votes[entity], antecedents, weights)
 
     def sum_by_entity(self, rows: list[int], weights: list[float]) -> dict[int, float]:
         """Sum the `weights` of those `rows` that have been added."""
@@ -70,9 +87,3 @@ class ChainBuilder:
                 entity = self.entities[row]
                 votes[entity] = votes.get(entity, 0.0) + weight
         return votes
-
-    def _is_permitted(self, antecedent: int, traits: MentionTraits) -> bool:
-        if not PAD_INDEX < antecedent < len(self.entities):
-            return False
-        entity_traits = self._traits.get(self.entities[antecedent])
-        return entity_traits is None or entity_traits.accepts_mention(traits)

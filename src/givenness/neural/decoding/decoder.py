@@ -1,16 +1,16 @@
 """Decodes the scores of one document, whole or turn by turn."""
 
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from givenness.neural.decoding.chain_builder import ChainBuilder, ChainDecision
-from givenness.neural.decoding.constraints import MentionTraits, get_mention_traits
+from givenness.neural.decoding.chain_builder import ChainDecision
+from givenness.neural.decoding.entity_resolver import EntityResolver, LinkEvidence
 from givenness.neural.decoding.label_choice import (
     LATER_ONLY_SUBTYPES,
     choose_labels,
     mark_personal_names_unique,
+    set_inferable_share,
 )
 from givenness.neural.decoding.probabilities import (
     IS_GIVEN,
@@ -29,6 +29,7 @@ from givenness.neural.outputs import ATTRIBUTE_TASKS, TASK_LABELS
 from givenness.neural.prediction import MentionPrediction
 from givenness.neural.scoring import DocumentScores, LinkScores
 from givenness.tasks import (
+    ARGUMENTS,
     BRIDGING_SUBTYPES,
     INFSTATS,
     SUBTYPES,
@@ -42,6 +43,7 @@ MIN_ANCHOR_PROBABILITY = 0.2
 RELATIVE_SEARCH_DEPTH = 20  # The mentions searched for the one that a relative pronoun continues.
 
 _PARTICIPANT_FORMS = word_list("speaker_forms") | word_list("hearer_forms")
+_ROLE_BY_ARGUMENT = {"A": "subject", "S": "subject", "O": "object"}
 _SUBTYPE_TO_TYPE = np.array([[get_type(subtype) == name for name in TYPES] for subtype in SUBTYPES])
 _IS_LATER_ONLY = np.isin(SUBTYPES, LATER_ONLY_SUBTYPES)
 
@@ -59,13 +61,14 @@ _NO_OFFSET = Offset()
 class Decoder:
     """Holds the mentions and entities of a document so far."""
 
-    def __init__(self, metadata: ModelMetadata) -> None:
+    def __init__(self, metadata: ModelMetadata, resolver: EntityResolver | None = None) -> None:
         self.mentions: list[MentionPrediction] = []
         # These two describe the mentions of the last call, without its relative pronouns.
         self.decisions: list[ChainDecision] = []
         self.distributions: dict[str, np.ndarray] = {}  # By task: (mentions, labels).
         self._metadata = metadata
-        self._chains = ChainBuilder()
+        self._resolver = resolver or EntityResolver()
+        self._chains = self._resolver.chains
         self._indices: list[int] = []  # For each row of `_chains`, the index in `mentions`.
         self._latest_mentions: dict[int, int] = {}  # By entity.
         self._latest_sentences: dict[int, int] = {}
@@ -93,6 +96,8 @@ class Decoder:
             else:
                 mention = next(remaining)
             mention.p_mention = probabilities[index]
+            if self._metadata.learned_labels.get("argument"):
+                _set_argument(mention, scores, offset, is_relative[index])
             mention.antecedent = self._latest_mentions.get(mention.entity)
             self._latest_mentions[mention.entity] = len(self.mentions)
             self.mentions.append(mention)
@@ -102,21 +107,26 @@ class Decoder:
         self, words: WordTable, table: MentionArrays, links: LinkScores, offset: Offset
     ) -> list[MentionPrediction]:
         metadata, first_row = self._metadata, len(self._chains.entities)
-        self.decisions = decisions = self._extend_chains(words, table, links)
-        p_new = np.array([decision.p_new for decision in decisions])
         self.distributions = distributions = {
             task: compute_distribution(links, task, metadata) for task in TASK_LABELS
         }
+        self.decisions = decisions = self._extend_chains(words, table, links, offset)
+        p_new = np.array([decision.p_new for decision in decisions])
         distributions["discourse_new"] = np.column_stack([p_new, 1 - p_new])
-        if metadata.has_constraints:
-            forms = words.lowercase_forms
-            is_participant = [
-                not _PARTICIPANT_FORMS.isdisjoint([forms[head], " ".join(forms[start:end])])
-                for start, end, head in zip(
-                    table.start.tolist(), table.end.tolist(), table.head.tolist(), strict=True
-                )
-            ]
-            distributions["subtype"][:, SUBTYPES.index("old/general")] *= is_participant
+        forms = words.lowercase_forms
+        is_participant = [
+            not _PARTICIPANT_FORMS.isdisjoint([forms[head], " ".join(forms[start:end])])
+            for start, end, head in np.column_stack([table.start, table.end, table.head]).tolist()
+        ]
+        distributions["subtype"][:, SUBTYPES.index("old/general")] *= is_participant
+        if metadata.learned_labels.get("bridging"):
+            p_bridging = sigmoid(
+                collect_bridging_logits(links) @ metadata.calibration.bridging_weights
+            )
+            p_bridging *= links.anchors[:, 0] != PAD_INDEX
+            distributions["infstat"] = set_inferable_share(
+                distributions["infstat"], p_bridging, metadata
+            )
         if all(map(metadata.learned_labels.get, ("unique", "form", "entity_type"))):
             distributions["unique"] = mark_personal_names_unique(distributions)
         choices = {}
@@ -168,7 +178,7 @@ class Decoder:
                 scores = self._pool_entity_types([mention.entity for mention in mentions], scores)
             for mention, index in zip(mentions, scores.argmax(1).tolist(), strict=True):
                 setattr(mention, task, TASK_LABELS[task][index])
-        self._decode_bridging(mentions, links, p_new)
+        self._decode_bridging(mentions, links)
         return mentions
 
     def _pool_entity_types(self, entities: list[int], distribution: np.ndarray) -> np.ndarray:
@@ -179,44 +189,37 @@ class Decoder:
         return np.array([totals[entity] for entity in entities])
 
     def _extend_chains(
-        self, words: WordTable, table: MentionArrays, links: LinkScores
+        self, words: WordTable, table: MentionArrays, links: LinkScores, offset: Offset
     ) -> list[ChainDecision]:
         metadata = self._metadata
         p_new = sigmoid(collect_new_logits(links) @ metadata.calibration.discourse_new_weights)
         weights = calibrate_weights(links.antecedent_weights, "antecedent", metadata)
-        traits = (
-            get_mention_traits(words, table)
-            if metadata.has_constraints
-            else repeat(MentionTraits())
+        evidence = LinkEvidence(
+            words,
+            table,
+            offset.sentence,
+            p_new.tolist(),
+            links.antecedents.tolist(),
+            weights.tolist(),
+            self.distributions,
         )
-        rows = zip(
-            traits, p_new.tolist(), links.antecedents.tolist(), weights.tolist(), strict=False
-        )
-        return [self._chains.add_mention(*row) for row in rows]
+        return self._resolver.resolve_mentions(evidence)
 
-    def _decode_bridging(
-        self, mentions: list[MentionPrediction], links: LinkScores, p_new: np.ndarray
-    ) -> None:
-        metadata, calibration = self._metadata, self._metadata.calibration
+    def _decode_bridging(self, mentions: list[MentionPrediction], links: LinkScores) -> None:
+        metadata = self._metadata
         if metadata.learned_labels.get("bridging"):
-            p_bridging = sigmoid(collect_bridging_logits(links) @ calibration.bridging_weights)
-            p_bridging *= (p_new >= 0.5) & (links.anchors[:, 0] != PAD_INDEX)
+            p_bridging = self.distributions["infstat"][:, INFSTATS.index("acc:inf")]
             self.distributions["bridging"] = np.column_stack([p_bridging, 1 - p_bridging])
             types = self.distributions["bridging_type"].argmax(1).tolist()
             for mention, probability, index in zip(
                 mentions, p_bridging.tolist(), types, strict=True
             ):
-                mention.p_bridging = probability
-                mention.bridging = probability > calibration.bridging_threshold
+                mention.p_bridging, mention.bridging = probability, mention.infstat == "acc:inf"
                 if mention.bridging and metadata.learned_labels["bridging_type"]:
                     mention.bridging_type = TASK_LABELS["bridging_type"][index]
         weights = calibrate_weights(links.anchor_weights, "anchor", metadata)
         for row, mention in enumerate(mentions):
-            if (
-                mention.bridging
-                or mention.subtype in BRIDGING_SUBTYPES
-                or mention.infstat == "acc:inf"
-            ):
+            if mention.subtype in BRIDGING_SUBTYPES or mention.infstat == "acc:inf":
                 self._choose_anchor(mention, links.anchors[row].tolist(), weights[row].tolist())
 
     def _choose_anchor(
@@ -225,20 +228,17 @@ class Decoder:
         """Choose the likeliest mention of the likeliest entity. `rows` are sorted by weight."""
         entities = self._chains.entities
         if votes := self._chains.sum_by_entity(rows, weights):
-            entity = entities[rows[0]]
-            if self._metadata.has_constraints:
-                entity = max(votes, key=votes.__getitem__)
-                if votes[entity] < MIN_ANCHOR_PROBABILITY:
-                    return
+            entity = max(votes, key=votes.__getitem__)
+            if votes[entity] < MIN_ANCHOR_PROBABILITY:
+                return
             mention.anchor = self._indices[next(row for row in rows if entities[row] == entity)]
             mention.p_anchor = votes[entity]
 
     def _decode_relative(self, start: int, subtypes: np.ndarray) -> MentionPrediction:
         """A relative pronoun continues the mention that contains it, or else the one before it."""
         recent = self.mentions[: -RELATIVE_SEARCH_DEPTH - 1 : -1]
-        if self._metadata.has_constraints:
-            recent = [mention for mention in recent if mention.start < start]  # Not *whose dog*.
-            subtypes[SUBTYPES.index("old/general")] = 0
+        recent = [mention for mention in recent if mention.start < start]  # Not *whose dog*.
+        subtypes[SUBTYPES.index("old/general")] = 0
         p_new = float(subtypes[~_IS_LATER_ONLY].sum()) if recent else 1.0
         is_free, entity = p_new >= 0.5, len(self.mentions)
         if not is_free:
@@ -272,3 +272,18 @@ class Decoder:
             form="pronoun" if learned.get("form") else None,
             entity_type=None if is_free else self.mentions[entity].entity_type,
         )
+
+
+def _set_argument(
+    mention: MentionPrediction, scores: DocumentScores, offset: Offset, is_relative: bool
+) -> None:
+    """The linker gives a relative pronoun no role, so that follows from its argument."""
+    assert mention.head is not None
+    head = mention.head - offset.word
+    verb_offset = int(scores.detected.verb_offsets[head])
+    mention.argument = ARGUMENTS[scores.detected.arguments[head]] if verb_offset else "none"
+    mention.verb = None if mention.argument == "none" else mention.head + verb_offset
+    if is_relative and scores.words.lowercase_forms[head] == "whose":
+        mention.role, mention.function = "possessor", "none"
+    elif is_relative:
+        mention.role, mention.function = _ROLE_BY_ARGUMENT.get(mention.argument, "oblique"), "none"

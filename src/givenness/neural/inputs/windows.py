@@ -38,6 +38,8 @@ class WindowBuilder:
         tokenizer.no_truncation()
         self._tokenizer = tokenizer
         self._start_token, self._end_token = tokenizer.encode("").ids
+        masks = map(tokenizer.token_to_id, ("<mask>", "[MASK]"))
+        self.mask_token = next(filter(None, masks), self._end_token)
         self._tokenize = lru_cache(2**17)(self._tokenize_word)
 
     def build_windows(

@@ -8,7 +8,8 @@ from unicodedata import normalize
 import numpy as np
 
 from givenness.corpora.document import Document
-from givenness.neural.inputs.reported_speech import find_reported_speech, number_quotations
+from givenness.corpora.segmentation.quotations import Quotation, find_quotations
+from givenness.neural.inputs.reported_speech import find_reported_speech
 from givenness.wordlists import word_list
 
 NO_STEM = -1
@@ -33,10 +34,12 @@ class WordTable:
     lowercase_forms: list[str]
     speaker_names: list[str]  # By speaker id. Id 0 is the unnamed speaker.
     stem_ids: dict[str, int]
+    quotations: list[Quotation]
     sentence: np.ndarray
+    paragraph: np.ndarray  # All 0 if the input has no paragraphs.
     speaker: np.ndarray
     turn: np.ndarray
-    quotation: np.ndarray  # 0 outside quotation marks.
+    quotation: np.ndarray  # An index into `quotations` plus 1, and 0 outside them.
     is_reported: np.ndarray
     form_id: np.ndarray  # Ignores case.
     stem_id: np.ndarray
@@ -44,11 +47,11 @@ class WordTable:
     is_capitalized: np.ndarray
 
 
-def build_word_table(document: Document, normalize_capitals: bool = True) -> WordTable:
-    """With `normalize_capitals`, a sentence in capitals is read in sentence case."""
+def build_word_table(document: Document) -> WordTable:
+    """A sentence in capitals is read in sentence case."""
     forms = [_normalize_form(word.form) for word in document.words]
     lowercase_forms = [form.lower() for form in forms]
-    for sentence in document.sentences if normalize_capitals else ():
+    for sentence in document.sentences:
         span = slice(sentence.start, sentence.end)
         if "".join(forms[span]).isupper() and sum(len(form) > 1 for form in forms[span]) > 1:
             forms[span] = convert_to_sentence_case(lowercase_forms[span])
@@ -58,15 +61,20 @@ def build_word_table(document: Document, normalize_capitals: bool = True) -> Wor
     stem_ids = {stem: index for index, stem in enumerate(PRONOUN_STEMS)}
     speaker = assign_ids((s.speaker for s in document.sentences), speaker_ids)[sentence_ids]
     turn = (np.diff(speaker, prepend=0) != 0).cumsum(dtype=np.int32)
+    quotations, quotation_ids = find_quotations(document), np.zeros(len(forms), np.int32)
+    for number, quotation in enumerate(quotations, 1):
+        quotation_ids[quotation.start : quotation.end] = number
     return WordTable(
         forms=forms,
         lowercase_forms=lowercase_forms,
         speaker_names=list(speaker_ids),
         stem_ids=stem_ids,
+        quotations=quotations,
         sentence=sentence_ids,
+        paragraph=np.cumsum([s.starts_paragraph for s in document.sentences])[sentence_ids],
         speaker=speaker,
         turn=turn,
-        quotation=number_quotations(forms, sentence_ids, turn),
+        quotation=quotation_ids,
         is_reported=find_reported_speech(lowercase_forms, sentence_ids),
         form_id=assign_ids(lowercase_forms, {}),
         stem_id=assign_ids(map(get_stem, lowercase_forms), stem_ids),

@@ -6,10 +6,10 @@ from torch.nn import functional
 
 from givenness.neural.inputs.spans import MAX_SPAN_WIDTH
 from givenness.neural.network.layers import gather_rows
-from givenness.neural.scoring import WORD_SIZE, DetectorOutput
-from givenness.tasks import SUBTYPES
+from givenness.neural.scoring import VERB_OFFSETS, WORD_SIZE, DetectorOutput
+from givenness.tasks import ARGUMENTS, SUBTYPES
 
-SPAN_SIZE, BOUNDARY_KEY_SIZE = 96, 48
+SPAN_SIZE, BOUNDARY_KEY_SIZE, VERB_KEY_SIZE = 96, 48, 32
 
 
 class MentionDetector(nn.Module):
@@ -26,6 +26,8 @@ class MentionDetector(nn.Module):
         self.content_encoder = nn.Linear(WORD_SIZE, SPAN_SIZE, bias=False)
         self.width_embeddings = nn.Parameter(torch.zeros(MAX_SPAN_WIDTH, SPAN_SIZE))
         self.span_scorer = nn.Linear(SPAN_SIZE, 1)
+        self.argument_classifier = nn.Linear(WORD_SIZE, len(ARGUMENTS))
+        self.verb_encoder = nn.Linear(WORD_SIZE, 2 * VERB_KEY_SIZE + len(VERB_OFFSETS))
         nn.init.constant_(self.span_scorer.bias, -4)
 
     def forward(
@@ -65,4 +67,15 @@ class MentionDetector(nn.Module):
             word_logits[:, 1],
             word_logits[:, 2:],
             self.span_scorer(hidden)[:, 0].float() + match * BOUNDARY_KEY_SIZE**-0.5,
+            self.argument_classifier(syntax).float(),
+            self._score_verbs(syntax),
         )
+
+    def _score_verbs(self, syntax: Tensor) -> Tensor:
+        """Return the logits (words, verb offsets) that the word at an offset governs a word."""
+        sizes = [VERB_KEY_SIZE, VERB_KEY_SIZE, len(VERB_OFFSETS)]
+        queries, keys, offset_logits = self.verb_encoder(syntax).split(sizes, 1)
+        keys = functional.pad(keys, (0, 0, -int(VERB_OFFSETS[0]), int(VERB_OFFSETS[-1])))
+        rows, columns = (torch.arange(n, device=keys.device) for n in offset_logits.shape)
+        products = gather_rows(keys, rows[:, None] + columns) @ queries[..., None]
+        return products[..., 0].float() * VERB_KEY_SIZE**-0.5 + offset_logits

@@ -32,12 +32,12 @@ class Pairs(NamedTuple):
 class CoarseScorer(nn.Module):
     """Scores every candidate by a product of states, plus features that the mention weighs."""
 
-    def __init__(self, head_count: int, head_size: int) -> None:
+    def __init__(self, size: int, head_count: int, head_size: int) -> None:
         super().__init__()
         self.head_count, self.head_size = head_count, head_size
-        self.query = nn.Linear(MENTION_SIZE, head_count * head_size)
-        self.key = nn.Linear(MENTION_SIZE, head_count * head_size)
-        self.feature_weights = nn.Linear(MENTION_SIZE, head_count * FEATURE_SIZE)
+        self.query = nn.Linear(size, head_count * head_size)
+        self.key = nn.Linear(size, head_count * head_size)
+        self.feature_weights = nn.Linear(size, head_count * FEATURE_SIZE)
 
     def forward(self, states: Tensor, pairs: Pairs) -> Tensor:
         """Return logits (mentions, heads, candidates)."""
@@ -52,13 +52,13 @@ class CoarseScorer(nn.Module):
 class CandidateAttention(nn.Module):
     """Each mention attends to its candidates: those nested in it, beside it and like it."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(MENTION_SIZE)
-        self.scorer = CoarseScorer(ATTENTION_HEAD_COUNT, 32)
-        self.value = nn.Linear(MENTION_SIZE, MENTION_SIZE)
-        input_size = 2 * MENTION_SIZE + ATTENTION_HEAD_COUNT * FEATURE_SIZE
-        self.update = build_feed_forward(input_size, MENTION_SIZE, MENTION_SIZE)
+        self.norm = nn.LayerNorm(size)
+        self.scorer = CoarseScorer(size, ATTENTION_HEAD_COUNT, size // 8)
+        self.value = nn.Linear(size, size)
+        input_size = 2 * size + ATTENTION_HEAD_COUNT * FEATURE_SIZE
+        self.update = build_feed_forward(input_size, size, size)
 
     def forward(self, states: Tensor, pairs: Pairs) -> Tensor:
         normed, count = self.norm(states), states.shape[0]
@@ -75,18 +75,18 @@ class CandidateAttention(nn.Module):
 class AntecedentScorer(nn.Module):
     """Scores the earlier candidates, rescores the `top_k`, then updates the mention states."""
 
-    def __init__(self, top_k: int) -> None:
+    def __init__(self, size: int, pair_size: int, top_k: int) -> None:
         super().__init__()
-        self.top_k = top_k
-        self.norm = nn.LayerNorm(MENTION_SIZE)
-        self.coarse_scorer = CoarseScorer(1, 128)
-        self.null_scorer = nn.Linear(MENTION_SIZE, 1)
-        self.mention_encoder = nn.Linear(MENTION_SIZE, 2 * PAIR_SIZE)
-        self.candidate_encoder = nn.Linear(MENTION_SIZE, 2 * PAIR_SIZE)
-        self.pair_encoder = nn.Linear(PAIR_SIZE + FEATURE_SIZE, PAIR_SIZE)
-        self.fine_scorer = nn.Linear(PAIR_SIZE, 1)
-        input_size = 2 * MENTION_SIZE + PAIR_SIZE + FEATURE_SIZE + 2
-        self.update = build_feed_forward(input_size, MENTION_SIZE, MENTION_SIZE)
+        self.pair_size, self.top_k = pair_size, top_k
+        self.norm = nn.LayerNorm(size)
+        self.coarse_scorer = CoarseScorer(size, 1, size // 2)
+        self.null_scorer = nn.Linear(size, 1)
+        self.mention_encoder = nn.Linear(size, 2 * pair_size)
+        self.candidate_encoder = nn.Linear(size, 2 * pair_size)
+        self.pair_encoder = nn.Linear(pair_size + FEATURE_SIZE, pair_size)
+        self.fine_scorer = nn.Linear(pair_size, 1)
+        input_size = 2 * size + pair_size + FEATURE_SIZE + 2
+        self.update = build_feed_forward(input_size, size, size)
 
     def forward(self, states: Tensor, pairs: Pairs) -> tuple[Tensor, Tensor, Tensor]:
         """Return new states, then coarse and fine logits (mentions, candidates). The null has 0."""
@@ -98,10 +98,10 @@ class AntecedentScorer(nn.Module):
         top_candidates = pairs.candidates.gather(1, columns)
         offsets = torch.arange(columns.shape[0], device=columns.device)[:, None] * coarse.shape[1]
         features = gather_rows(pairs.features.flatten(0, 1), columns + offsets)
-        mention, mention_factor = self.mention_encoder(normed)[:, None].split(PAIR_SIZE, 2)
+        mention, mention_factor = self.mention_encoder(normed)[:, None].split(self.pair_size, 2)
         other, other_factor = (
             gather_rows(part, top_candidates)
-            for part in self.candidate_encoder(normed).split(PAIR_SIZE, 1)
+            for part in self.candidate_encoder(normed).split(self.pair_size, 1)
         )
         pair = self.pair_encoder(torch.cat([mention_factor * other_factor, features], 2))
         hidden = functional.gelu(mention + other + pair)
@@ -130,18 +130,22 @@ class MentionLinker(nn.Module):
     an entity rather than with another pronoun.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 1) -> None:
         super().__init__()
+        size, pair_size = MENTION_SIZE * width, PAIR_SIZE * width**2
+        self.width = width
         self.dropout = nn.Dropout()
-        self.mention_encoder = nn.Linear(4 * WORD_SIZE, MENTION_SIZE)
+        self.mention_encoder = nn.Linear(4 * WORD_SIZE, size)
         feature_count = MENTION_FEATURE_COUNT + PAIR_FEATURE_COUNT
-        self.feature_encoder = build_feed_forward(feature_count, PAIR_SIZE, MENTION_SIZE)
+        self.feature_encoder = build_feed_forward(feature_count, pair_size, size)
         self.pair_encoder = nn.Linear(PAIR_FEATURE_COUNT + 2, FEATURE_SIZE)
-        self.attentions = nn.ModuleList(CandidateAttention() for _ in ANTECEDENT_TOP_KS)
-        self.antecedent_scorers = nn.ModuleList(map(AntecedentScorer, ANTECEDENT_TOP_KS))
-        self.anchor_scorer = AntecedentScorer(ANCHOR_TOP_K)
-        self.norm = nn.LayerNorm(MENTION_SIZE)
-        self.classifier = build_feed_forward(MENTION_SIZE, MENTION_SIZE, LOGIT_COUNT)
+        self.attentions = nn.ModuleList(CandidateAttention(size) for _ in ANTECEDENT_TOP_KS)
+        self.antecedent_scorers = nn.ModuleList(
+            AntecedentScorer(size, pair_size, top_k) for top_k in ANTECEDENT_TOP_KS
+        )
+        self.anchor_scorer = AntecedentScorer(size, pair_size, ANCHOR_TOP_K)
+        self.norm = nn.LayerNorm(size)
+        self.classifier = build_feed_forward(size, size, LOGIT_COUNT)
 
     def forward(
         self,

@@ -2,41 +2,50 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from givenness.neural.inputs.candidates import PAD_INDEX
+from givenness.neural.inputs.mention_arrays import MentionArrays
 from givenness.neural.inputs.pair_features import compute_mention_features, compute_pair_features
 from givenness.neural.inputs.windows import Window
 from givenness.neural.model_file import Model, check_trainable
 from givenness.neural.network.detector import MentionDetector
 from givenness.neural.network.encoder import Encoder, PackedWindows, pack_windows
 from givenness.neural.network.linker import LinkerOutput, MentionLinker
+from givenness.neural.outputs import RELATIONS
 from givenness.neural.pretrained import locate_encoder
 from givenness.neural.scoring import WORD_SIZE, DetectorOutput, LinkerInput
-from givenness.neural.training.batches import Batch
-from givenness.neural.training.examples import RELATIONS
+
+
+class NetworkInput(NamedTuple):
+    """Documents laid end to end: NumPy arrays, or tensors once they are on the device."""
+
+    windows: PackedWindows
+    spans: Any
+    mentions: MentionArrays
+    mention_words: Any
+    candidates: Any
 
 
 class TorchNetwork(nn.Module):
     """`forward` serves training. The other public methods implement `scoring.Network`."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, linker_width: int = 1) -> None:
         super().__init__()
         self.encoder = encoder
         self.detector = MentionDetector(encoder.hidden_size)
-        self.linker = MentionLinker()
-        # Dependency relations are only learned because they help the other tasks.
+        self.linker = MentionLinker(linker_width)
         self.relation_classifier = nn.Linear(WORD_SIZE, len(RELATIONS))
 
     @property
     def device(self) -> torch.device:
         return self.encoder.token_features.device
 
-    def forward(self, batch: Batch) -> tuple[DetectorOutput[Tensor], LinkerOutput, Tensor]:
+    def forward(self, batch: NetworkInput) -> tuple[DetectorOutput[Tensor], LinkerOutput, Tensor]:
         rows = torch.arange(len(batch.candidates), device=self.device)
         pair_features = compute_pair_features(batch.mentions, rows, batch.candidates, torch)
         pair_features *= batch.candidates != PAD_INDEX
@@ -54,7 +63,8 @@ class TorchNetwork(nn.Module):
 
     def load_head(self, model: Model, name: str) -> None:
         weights = {key: torch.from_numpy(w) for key, w in model.get_weights(f"{name}.").items()}
-        self.get_submodule(name).load_state_dict(weights)
+        head = self.get_submodule(name)
+        head.load_state_dict(head.state_dict() | weights)  # Format 2 has no layers for arguments.
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, has_native_bfloat16(self.device))
@@ -71,9 +81,14 @@ class TorchNetwork(nn.Module):
             output = self._run_detector(
                 *move_to_device((pack_windows(windows), all_spans), self.device)
             )
-        *word_outputs, span_logits = (tensor.numpy(force=True) for tensor in output)
-        columns = [np.split(array, word_offsets[1:-1]) for array in word_outputs]
-        columns.append(np.split(span_logits, np.cumsum(list(map(len, spans)))[:-1]))
+        span_offsets = np.cumsum([0, *map(len, spans)])
+        columns = [
+            np.split(
+                tensor.numpy(force=True),
+                (span_offsets if name == "span_logits" else word_offsets)[1:-1],
+            )
+            for name, tensor in output._asdict().items()
+        ]
         return [DetectorOutput(*row) for row in zip(*columns, strict=True)]
 
     @torch.inference_mode()
@@ -95,7 +110,7 @@ def load_network(model: Model, encoder_directory: Path | None = None) -> TorchNe
     directory = locate_encoder(encoder_directory or metadata.encoder, metadata.encoder_revision)
     encoder = Encoder(directory, metadata.layer_count, metadata.frozen_layer_count)
     encoder.load_updates(model.get_weights("encoder."))
-    network = TorchNetwork(encoder)
+    network = TorchNetwork(encoder, metadata.linker_width)
     for name in ("detector", "linker", "relation_classifier"):
         network.load_head(model, name)
     return network.eval()

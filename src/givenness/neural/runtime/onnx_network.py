@@ -76,7 +76,10 @@ class OnnxNetwork:
 
     def _run_detector(self, *inputs: np.ndarray) -> DetectorOutput[np.ndarray]:
         feeds = dict(zip(self._detector_inputs, inputs, strict=True))
-        return DetectorOutput(*self._detector.run(None, feeds))
+        outputs = self._detector.run(None, feeds)
+        # The graphs of formats 1 and 2 end before the outputs for arguments.
+        missing_count = len(DetectorOutput._fields) - len(outputs)
+        return DetectorOutput(*outputs, *[np.zeros((len(outputs[0]), 1))] * missing_count)
 
 
 def _create_session(graph_path: Path) -> onnxruntime.InferenceSession:

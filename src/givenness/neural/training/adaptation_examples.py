@@ -103,6 +103,8 @@ def _merge_targets(gold: Example, predicted: Example, annotations: list[Annotati
         labels[has_label, columns] = gold.label_probabilities[has_label, columns]
     return replace(
         gold,
+        arguments=np.where(gold.arguments == UNKNOWN, predicted.arguments, gold.arguments),
+        verbs=np.where(gold.arguments == UNKNOWN, predicted.verbs, gold.verbs),
         heads=predicted.heads,
         entities=entities,
         p_antecedent=p_antecedent,

@@ -7,7 +7,7 @@ import numpy as np
 
 from givenness.corpora.document import Sentence, Word
 from givenness.neural.inputs.word_table import convert_to_sentence_case
-from givenness.neural.training.examples import MENTION_ARRAYS, Example
+from givenness.neural.training.examples import MENTION_ARRAYS, UNKNOWN, Example
 
 _SPEAKER_LABELS = ("{letter}", "Speaker {number}", "S{number}", "SPEAKER_0{number}")
 
@@ -56,6 +56,8 @@ def _truncate_document(example: Example, random: np.random.Generator) -> Example
     return replace(
         _replace_document(example, words=example.document.words[:end], sentences=sentences),
         relations=example.relations[:end],
+        arguments=example.arguments[:end],
+        verbs=example.verbs[:end],
         word_vectors=example.word_vectors[:end],
         detection_spans=example.detection_spans[is_detected],
         detection_probabilities=example.detection_probabilities[is_detected],
@@ -94,6 +96,8 @@ def _imitate_speech_recognition(example: Example, random: np.random.Generator) -
     return replace(
         _replace_document(example, words=words, sentences=sentences),
         relations=example.relations[is_kept],
+        arguments=example.arguments[is_kept],
+        verbs=np.where(example.verbs == UNKNOWN, UNKNOWN, position[example.verbs])[is_kept],
         word_vectors=example.word_vectors[is_kept[: len(example.word_vectors)]],
         **{
             name: position[getattr(example, name)]

@@ -20,9 +20,11 @@ from givenness.neural.inputs.windows import (
     WindowBuilder,
 )
 from givenness.neural.inputs.word_table import build_word_table
-from givenness.neural.network.encoder import PackedWindows, pack_windows
+from givenness.neural.network.encoder import pack_windows
+from givenness.neural.network.torch_network import NetworkInput
+from givenness.neural.scoring import VERB_OFFSETS
 from givenness.neural.training.augmentation import augment_example
-from givenness.neural.training.examples import Example
+from givenness.neural.training.examples import UNKNOWN, Example
 
 # The share of documents read as `IncrementalPredictor` reads them, and their windows in tokens.
 INCREMENTAL_SHARE, INCREMENTAL_WINDOW_SIZES = 0.1, (24, 96)
@@ -34,9 +36,11 @@ class Targets(NamedTuple):
     """The fields of `Example` for a batch, with indices that count through the batch."""
 
     relations: Array
+    arguments: Array
+    verb_columns: Array  # Indices into VERB_OFFSETS.
     vector_words: Array  # The word of each of `word_vectors`.
     word_vectors: Array
-    span_probabilities: Array  # For each of `Batch.spans`.
+    span_probabilities: Array  # For each of `NetworkInput.spans`, or UNKNOWN.
     relatives: Array
     relative_subtypes: Array
     spans: Array
@@ -52,11 +56,7 @@ class Targets(NamedTuple):
 
 
 class Batch(NamedTuple):
-    windows: PackedWindows
-    spans: Array
-    mentions: MentionArrays
-    mention_words: Array
-    candidates: Array
+    inputs: NetworkInput
     targets: Targets
 
 
@@ -96,6 +96,7 @@ class BatchBuilder:
     window_size: int
     context_size: int
     seed: int
+    token_dropout: float = 0
 
     def __len__(self) -> int:
         return len(self.plan)
@@ -111,14 +112,17 @@ class BatchBuilder:
             word_offset += len(example.document.words)
             row_offset += len(example.spans)
         spans, mentions, mention_words, candidates, targets = zip(*parts, strict=True)
-        return Batch(
-            pack_windows(windows),
+        packed = pack_windows(windows)
+        is_masked = random.random(len(packed.token_ids)) < self.token_dropout
+        packed.token_ids[is_masked & (packed.positions > 0)] = self.window_builder.mask_token
+        inputs = NetworkInput(
+            packed,
             np.concatenate(spans),
             MentionArrays._make(np.concatenate(c, -1) for c in zip(*mentions, strict=True)),
             np.concatenate(mention_words),
             np.concatenate(candidates),
-            Targets._make(map(np.concatenate, zip(*targets, strict=True))),
         )
+        return Batch(inputs, Targets._make(map(np.concatenate, zip(*targets, strict=True))))
 
     def _encode_example(
         self, example: Example, word_offset: int, row_offset: int, random: np.random.Generator
@@ -143,8 +147,10 @@ class BatchBuilder:
 
         targets = Targets(
             relations=example.relations.astype(int),
+            arguments=example.arguments.astype(int),
+            verb_columns=_find_verb_columns(example.verbs),
             vector_words=np.arange(len(example.word_vectors)) + word_offset,
-            word_vectors=example.word_vectors.astype(np.float16),
+            word_vectors=example.word_vectors.astype(np.float16, copy=False),
             span_probabilities=_look_up_span_probabilities(example, spans),
             relatives=example.relatives.astype(int) + word_offset,
             relative_subtypes=example.relative_subtypes.astype(int),
@@ -170,7 +176,15 @@ class BatchBuilder:
         )
 
 
+def _find_verb_columns(verbs: np.ndarray) -> np.ndarray:
+    columns = verbs - np.arange(len(verbs)) - VERB_OFFSETS[0]
+    is_valid = (verbs != UNKNOWN) & (columns >= 0) & (columns < len(VERB_OFFSETS))
+    return np.where(is_valid, columns, UNKNOWN)
+
+
 def _look_up_span_probabilities(example: Example, spans: np.ndarray) -> np.ndarray:
+    if not example.has_all_spans:
+        return np.full(len(spans), UNKNOWN, np.float32)
     starts, ends = example.detection_spans.T
     table = np.zeros((len(example.document.words) + 1, MAX_SPAN_WIDTH + 2), np.float32)
     widths = (ends - starts).clip(max=MAX_SPAN_WIDTH + 1)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_expit, log_softmax, logsumexp
-from sklearn.metrics import f1_score
 
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.decoding.label_choice import choose_labels
@@ -18,10 +18,9 @@ from givenness.neural.thresholds import compute_precision_curve
 from givenness.neural.training.examples import Example
 from givenness.neural.training.teacher_examples import link_example
 
-MAX_RARE_SHARE = 0.1  # A label with a smaller share of the mentions can be favoured.
-OFFSETS = (0.0, 0.5, 1.0, 1.5, 2.0)
-MACRO_F_WEIGHT = 0.15  # The points of accuracy that a point of macro F is worth.
-BRIDGING_THRESHOLDS = np.linspace(0.2, 0.5, 13)
+MAX_RARE_SHARE, MIN_RARE_COUNT = 0.15, 5  # The labels that get an offset.
+OFFSETS = sorted(np.arange(-40, 61) / 20, key=abs)
+OFFSET_ROUNDS = 2
 PRIOR_STRENGTH = 10
 
 
@@ -57,12 +56,6 @@ def calibrate_model(scorer: DocumentScorer, dev: Sequence[Example]) -> Calibrati
     distributions = _decode_distributions(all_scores, metadata)
     p_new = distributions["discourse_new"][:, 0]
     calibration.precision_curve = compute_precision_curve(np.floor(p_new * 1e4) / 1e4, is_new)
-    if is_bridging.any():
-        p_bridging = distributions["bridging"][has_bridging_label, 0]
-        scores = [
-            f1_score(is_bridging[has_bridging_label], p_bridging > t) for t in BRIDGING_THRESHOLDS
-        ]
-        calibration.bridging_threshold = float(BRIDGING_THRESHOLDS[np.argmax(scores)])
     for task in ("infstat", "subtype"):
         if (rows := gold[task].any(1)).any():
             _fit_offsets(task, distributions[task][rows], p_new[rows], gold[task][rows], metadata)
@@ -136,15 +129,15 @@ def _fit_offsets(
     gold: np.ndarray,
     metadata: ModelMetadata,
 ) -> None:
-    """Set the offset of each rare label of `task` in turn."""
-    offsets, gold_indices = metadata.calibration.label_offsets, gold.argmax(1)
+    """Offset each rare label of `task`, so that it is predicted as often as it occurs."""
+    offsets, gold_counts = metadata.calibration.label_offsets, gold.sum(0)
 
-    def score_offset(label: str, offset: float) -> float:
-        offsets[label] = offset
+    def count_excess(index: int, offset: float) -> float:
+        offsets[TASK_LABELS[task][index]] = offset
         predicted, _ = choose_labels(distribution, task, p_new, metadata)
-        macro_f = f1_score(gold_indices, predicted, average="macro")
-        return (predicted == gold_indices).mean() + MACRO_F_WEIGHT * macro_f
+        return abs(np.count_nonzero(predicted == index) - gold_counts[index])
 
-    for label, share in zip(TASK_LABELS[task], gold.mean(0), strict=True):
-        if 0 < share < MAX_RARE_SHARE:
-            offsets[label] = OFFSETS[np.argmax([score_offset(label, offset) for offset in OFFSETS])]
+    for index, label in list(enumerate(TASK_LABELS[task])) * OFFSET_ROUNDS:
+        # The distance to the antecedent decides among the labels `giv:*`.
+        if MIN_RARE_COUNT <= gold_counts[index] < MAX_RARE_SHARE * len(gold) and label[:3] != "giv":
+            offsets[label] = float(min(OFFSETS, key=partial(count_excess, index)))

@@ -11,17 +11,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from givenness.corpora.document import Document, Sentence, Word
-from givenness.files import write_atomically
+from givenness.files import compute_sha256, write_atomically
 from givenness.neural.outputs import LOGIT_COUNT
 from givenness.neural.scoring import TOP_K, WORD_SIZE
 
 UNKNOWN = -1  # An index that the source of an example does not give.
-RELATIONS = (
-    *("acl", "acl:relcl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp"),
-    *("compound", "conj", "cop", "csubj", "det", "discourse", "dislocated", "expl", "fixed"),
-    *("flat", "iobj", "mark", "nmod", "nmod:poss", "nsubj", "nummod", "obj", "obl", "parataxis"),
-    *("punct", "reparandum", "root", "vocative", "xcomp"),
-)
 
 
 @dataclass
@@ -34,6 +28,8 @@ class Example:
 
     document: Document
     relations: np.ndarray  # (words,): indices into RELATIONS.
+    arguments: np.ndarray  # (words,): indices into ARGUMENTS.
+    verbs: np.ndarray  # (words,): word indices.
     word_vectors: np.ndarray  # (words, WORD_SIZE): a teacher's. Other examples have no rows.
     detection_spans: np.ndarray  # (spans, 2). Any other span is no mention.
     detection_probabilities: np.ndarray
@@ -41,7 +37,7 @@ class Example:
     relative_subtypes: np.ndarray
     spans: np.ndarray
     heads: np.ndarray  # Word indices.
-    entities: np.ndarray  # The row of each entity's first mention.
+    entities: np.ndarray  # The row of each entity's first mention. UNKNOWN rows have no links.
     p_antecedent: np.ndarray  # That the mention has an antecedent.
     antecedents: np.ndarray  # (mentions, TOP_K): rows, the likeliest first.
     antecedent_weights: np.ndarray
@@ -49,11 +45,14 @@ class Example:
     anchors: np.ndarray
     anchor_weights: np.ndarray
     label_probabilities: np.ndarray  # (mentions, LOGIT_COUNT); zero for a task with no label.
+    has_all_spans: bool = True  # If not, `detection_spans` are no targets.
 
 
 # The type and the shape of a row, for each array of an example.
 _ARRAYS: dict[str, tuple[type, tuple[int, ...]]] = {
     "relations": (np.int32, ()),
+    "arguments": (np.int8, ()),
+    "verbs": (np.int32, ()),
     "word_vectors": (np.float16, (WORD_SIZE,)),
     "detection_spans": (np.int32, (2,)),
     "detection_probabilities": (np.float16, ()),
@@ -77,6 +76,7 @@ _SCHEMA = pa.schema(
         "forms": pa.list_(pa.string()),
         "sentence_ends": pa.list_(pa.int32()),
         "speakers": pa.list_(pa.string()),
+        "has_all_spans": pa.bool_(),
         **{name: pa.list_(pa.from_numpy_dtype(dtype)) for name, (dtype, _) in _ARRAYS.items()},
     }
 )
@@ -86,8 +86,10 @@ _ROW_GROUP_SIZE = 200
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
     # Dictionary encoding would make the word vectors five times as slow to read.
     with (
-        write_atomically(path) as output_path,
-        pq.ParquetWriter(output_path, _SCHEMA, compression="zstd", use_dictionary=False) as writer,
+        write_atomically(path) as temporary_path,
+        pq.ParquetWriter(
+            temporary_path, _SCHEMA, compression="zstd", use_dictionary=False
+        ) as writer,
     ):
         for group in batched(map(_convert_to_row, examples), _ROW_GROUP_SIZE):  # noqa: B911
             writer.write_table(pa.Table.from_pylist(list(group), _SCHEMA))
@@ -100,6 +102,7 @@ def _convert_to_row(example: Example) -> dict[str, object]:
         "forms": [word.form for word in document.words],
         "sentence_ends": [sentence.end for sentence in document.sentences],
         "speakers": [sentence.speaker for sentence in document.sentences],
+        "has_all_spans": example.has_all_spans,
         **{
             name: getattr(example, name).astype(dtype).ravel()
             for name, (dtype, _) in _ARRAYS.items()
@@ -129,7 +132,16 @@ class ExampleTable(Sequence[Example]):
             name: row[name].values.to_numpy().reshape(-1, *shape)
             for name, (_, shape) in _ARRAYS.items()
         }
-        return Example(document, **arrays)
+        return Example(document, **arrays, has_all_spans=row["has_all_spans"].as_py())
+
+
+def hash_words(examples: Sequence[Example]) -> str:
+    """Return the SHA-256 of `examples` as text: a line of space-separated words for each."""
+    if isinstance(examples, ExampleTable):
+        lines = pc.binary_join(examples.table["forms"], " ").to_pylist()
+    else:
+        lines = [" ".join(word.form for word in example.document.words) for example in examples]
+    return compute_sha256(f"{line}\n".encode() for line in lines)
 
 
 def count_words(examples: Sequence[Example]) -> np.ndarray:

@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from givenness.corpora.document import Annotation, Document, Span
+from givenness.corpora.document import NO_HEAD, Annotation, Document, Span, Word
 from givenness.labels.bridging import NO_LINK
 from givenness.labels.label import Label
-from givenness.neural.outputs import LABEL_COLUMNS, LOGIT_COUNT
+from givenness.neural.outputs import LABEL_COLUMNS, LOGIT_COUNT, RELATIONS
 from givenness.neural.scoring import TOP_K, WORD_SIZE
-from givenness.neural.training.examples import RELATIONS, UNKNOWN, Example
+from givenness.neural.training.examples import UNKNOWN, Example
 from givenness.neural.training.generation.generator import generate_documents
+from givenness.phrases.arguments import find_argument
 from givenness.phrases.attributes import compute_attributes
-from givenness.tasks import SUBTYPES, format_boolean
+from givenness.phrases.phrase import list_dependents
+from givenness.tasks import ARGUMENTS, SUBTYPES, format_boolean
 
 _RELATION_INDICES = {relation: index for index, relation in enumerate(RELATIONS)}
+_STATUS_TASKS = ("subtype", "infstat", "discourse_new", "bridging", "bridging_type")
 
 
 @dataclass
@@ -54,8 +57,27 @@ def build_corpus_examples(
                 mention.labels |= {
                     task: getattr(attributes, task) for task in ("form", "role", "function")
                 }
+            mentions = _drop_abandoned_mentions(document.words, mentions)
         if len((example := build_example(document, mentions)).spans):
             yield example
+
+
+def _drop_abandoned_mentions(words: list[Word], mentions: list[GoldMention]) -> list[GoldMention]:
+    """Drop the mentions inside a reparandum. A repair inherits the status of what it replaces."""
+    kept: list[GoldMention] = []
+    abandoned: dict[object, GoldMention] = {}  # By entity: the first since its last kept mention.
+    for mention in mentions:
+        index = mention.head
+        while index != NO_HEAD and words[index].deprel != "reparandum":
+            index = words[index].head
+        if index != NO_HEAD:
+            abandoned.setdefault(mention.entity, mention)
+            continue
+        if mention.entity is not None and (replaced := abandoned.pop(mention.entity, None)):
+            mention.anchor = replaced.anchor
+            mention.labels |= {task: replaced.labels.get(task) for task in _STATUS_TASKS}
+        kept.append(mention)
+    return kept
 
 
 def _build_gold_mention(annotation: Annotation, labels: dict[str, Label]) -> GoldMention:
@@ -121,9 +143,12 @@ def build_example(document: Document, mentions: list[GoldMention]) -> Example:
         for task, label in mention.labels.items():
             if (column := LABEL_COLUMNS.get((task, label or ""))) is not None:
                 label_probabilities[row, column] = 1
+    arguments, verbs = _find_arguments(document)
     return Example(
         document,
         relations=np.array([_get_relation_index(word.deprel) for word in document.words], int),
+        arguments=arguments,
+        verbs=verbs,
         word_vectors=np.empty((0, WORD_SIZE)),
         detection_spans=np.array(detection_spans, int).reshape(-1, 2),
         detection_probabilities=np.ones(len(detection_spans)),
@@ -140,6 +165,17 @@ def build_example(document: Document, mentions: list[GoldMention]) -> Example:
         anchor_weights=(anchors != UNKNOWN).astype(float),
         label_probabilities=label_probabilities,
     )
+
+
+def _find_arguments(document: Document) -> np.ndarray:
+    """Return (2, words): each word's index in ARGUMENTS, and that of its verb in the document."""
+    targets = np.full((2, len(document.words)), UNKNOWN)
+    if document.has_dependencies:
+        dependents = list_dependents(document.words)
+        for index in range(len(dependents)):
+            label, verb = find_argument(document.words, dependents, index)
+            targets[:, index] = ARGUMENTS.index(label), UNKNOWN if verb is None else verb
+    return targets
 
 
 def _get_relation_index(relation: str) -> int:

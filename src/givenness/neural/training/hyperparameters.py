@@ -11,6 +11,7 @@ class Architecture:
     frozen_layers: int
     window_size: int
     context_size: int
+    linker_width: int = 1
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class TrainingConfig:
     seed: int
     device: str
     replay_share: float = 0  # Likewise for teacher-labelled words, when tuning on gold labels.
+    fiction_share: float = 0
+    head_dropout: float | None = None  # None for `dropout`.
+    token_dropout: float = 0
+    label_smoothing: float = 0
 
 
 def select_fields[Settings](kind: type[Settings], values: dict[str, Any]) -> Settings:

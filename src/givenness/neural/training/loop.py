@@ -38,20 +38,29 @@ def fit_network(
         for batch in plan_batches(sources, config.batch_words, random)
     ]
     batches = BatchBuilder(
-        sources, plan, window_builder, metadata.window_size, metadata.context_size, config.seed
+        sources,
+        plan,
+        window_builder,
+        metadata.window_size,
+        metadata.context_size,
+        config.seed,
+        config.token_dropout,
     )
-    for module in network.train().modules():
+    head_dropout = config.dropout if config.head_dropout is None else config.head_dropout
+    for name, module in network.train().named_modules():
         if isinstance(module, nn.Dropout):
-            module.p = config.dropout
+            module.p = config.dropout if name.startswith("encoder.") else head_dropout
     optimizer = Optimizer(network, config.learning_rate, config.encoder_rate_factor)
     steps = range(checkpoint.restore_state(optimizer) if checkpoint else 0, len(plan))
     saved_at, losses = time.monotonic(), []
     for step, batch in zip(steps, _load_batches(batches, steps, network.device), strict=True):
-        if not len(batch.candidates):  # The linker requires a mention.
+        if not len(batch.inputs.candidates):  # The linker requires a mention.
             continue
         torch.manual_seed(config.seed * len(plan) + step)
         batch = move_to_device(batch, network.device)
-        loss = compute_loss(batch, *network(batch)) / config.batch_words
+        loss = (
+            compute_loss(batch, *network(batch.inputs), config.label_smoothing) / config.batch_words
+        )
         loss.backward()
         optimizer.step((step + 0.5) / len(plan))
         losses.append(loss.detach())

@@ -15,6 +15,7 @@ from givenness.neural.training.examples import UNKNOWN
 
 LOSS_WEIGHTS = {
     "span": 1.0, "relative": 1.0, "head": 0.3, "relation": 0.1, "word_vector": 2.0,
+    "argument": 0.4, "verb": 0.2,
     "antecedent": 1.0, "intermediate_antecedent": 0.5, "anchor": 0.4, "coarse_anchor": 0.15,
     "subtype": 0.7, "infstat": 0.7, "discourse_new": 0.3, "unique": 0.5,
     "bridging": 0.5, "bridging_type": 0.3,
@@ -25,18 +26,27 @@ EXACT_CANDIDATE_WEIGHT = 0.3
 
 
 def compute_loss(
-    batch: Batch, detected: DetectorOutput[Tensor], linked: LinkerOutput, relation_logits: Tensor
+    batch: Batch,
+    detected: DetectorOutput[Tensor],
+    linked: LinkerOutput,
+    relation_logits: Tensor,
+    smoothing: float,
 ) -> Tensor:
+    """`smoothing` is the share of each target of links and labels that is spread evenly."""
     targets = batch.targets
     losses = {
         "relation": _compute_cross_entropy(relation_logits, targets.relations),
+        "argument": _compute_cross_entropy(detected.argument_logits, targets.arguments),
+        "verb": _compute_cross_entropy(detected.verb_logits, targets.verb_columns),
         "word_vector": _compute_vector_loss(detected.word_vectors, targets),
         **_compute_detection_losses(detected, targets),
-        **_compute_link_losses(linked, batch.candidates, targets),
+        **_compute_link_losses(linked, batch.inputs.candidates, targets, smoothing),
     }
     for task, columns in TASK_COLUMNS.items():
         log_probabilities = linked.label_logits[:, columns].log_softmax(1)
-        losses[task] = -(log_probabilities * targets.label_probabilities[:, columns]).sum()
+        expected = targets.label_probabilities[:, columns]
+        expected = expected.lerp(expected.mean(1, keepdim=True), smoothing)
+        losses[task] = -(log_probabilities * expected).sum()
     return torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
 
 
@@ -57,8 +67,9 @@ def _compute_detection_losses(
     )
     head_offsets = (targets.heads - start[:, 0]).clamp(max=MAX_SPAN_WIDTH - 1)
     relatives = targets.relatives
+    span_losses = _compute_bce_loss(detected.span_logits, targets.span_probabilities)
     return {
-        "span": _compute_bce_loss(detected.span_logits, targets.span_probabilities).sum(),
+        "span": (span_losses * (targets.span_probabilities != UNKNOWN)).sum(),
         "head": _compute_cross_entropy(head_logits, head_offsets),
         "relative": (
             functional.softplus(detected.relative_logits[start]) * (end - start == 1)
@@ -71,7 +82,7 @@ def _compute_detection_losses(
 
 
 def _compute_link_losses(
-    linked: LinkerOutput, candidates: Tensor, targets: Targets
+    linked: LinkerOutput, candidates: Tensor, targets: Targets, smoothing: float
 ) -> dict[str, Tensor]:
     candidates = candidates[:, LATER_COUNT:]
     antecedents = _match_candidates(
@@ -81,11 +92,14 @@ def _compute_link_losses(
         candidates, targets.anchors, targets.anchor_weights, targets.entities
     )
     bridging = targets.label_probabilities[:, TASK_COLUMNS["bridging"]]
+    is_known = targets.entities != UNKNOWN
+    p_antecedent = targets.p_antecedent * (1 - smoothing) + smoothing / 2
 
     def compute_antecedent_loss(logits: Tensor) -> Tensor:
-        logits = logits[..., LATER_COUNT:]
-        null_loss = _compute_null_loss(logits, targets.p_antecedent)
-        return (null_loss + targets.p_antecedent * _compute_choice_loss(logits, *antecedents)).sum()
+        # A candidate whose entity is unknown is neither right nor wrong.
+        logits = logits[..., LATER_COUNT:] + MASK_LOGIT * ~is_known[candidates]
+        choice_loss = targets.p_antecedent * _compute_choice_loss(logits, *antecedents)
+        return ((_compute_null_loss(logits, p_antecedent) + choice_loss) * is_known).sum()
 
     def compute_anchor_loss(logits: Tensor) -> Tensor:
         logits = logits[..., LATER_COUNT:]

@@ -23,7 +23,7 @@ from givenness.neural.scoring import WORD_SIZE, DetectorOutput, LinkerInput
 
 def export_network(network: TorchNetwork, pretrained: Weights) -> dict[str, np.ndarray]:
     """Return what differs from the `pretrained` weights, and the graphs of the two heads."""
-    tensors = export_graphs(network.encoder.hidden_size)
+    tensors = export_graphs(network.encoder.hidden_size, network.linker.width)
     for name, parameter in network.encoder.get_layer_parameters().items():
         weight = parameter.numpy(force=True)
         if name in pretrained:
@@ -72,7 +72,7 @@ def measure_input_ranges(
     }
 
 
-def export_graphs(hidden_size: int) -> dict[str, np.ndarray]:
+def export_graphs(hidden_size: int, linker_width: int) -> dict[str, np.ndarray]:
     """Return the bytes of the heads' ONNX graphs, in which every weight is a named input."""
     indices = torch.zeros(5, 20, dtype=torch.long)
     detector_inputs = {
@@ -87,7 +87,7 @@ def export_graphs(hidden_size: int) -> dict[str, np.ndarray]:
         indices,
         torch.zeros(PAIR_FEATURE_COUNT, *indices.shape),
     )
-    detector, linker = MentionDetector(hidden_size), MentionLinker()
+    detector, linker = MentionDetector(hidden_size), MentionLinker(linker_width)
     return {
         "graphs.detector": _export_graph(detector, detector_inputs, DetectorOutput._fields),
         "graphs.linker": _export_graph(linker, linker_inputs._asdict(), LinkerOutput._fields[:3]),

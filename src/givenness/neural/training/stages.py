@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import torch
 from givenness.errors import GivennessError
 from givenness.neural.inputs.windows import WindowBuilder
 from givenness.neural.inputs.word_table import build_word_table
-from givenness.neural.model_file import Model, ModelMetadata, TrainingRecord
+from givenness.neural.model_file import FORMAT_VERSION, Model, ModelMetadata, TrainingRecord
 from givenness.neural.network.encoder import Encoder
 from givenness.neural.network.torch_network import TorchNetwork, load_network
 from givenness.neural.outputs import TASK_COLUMNS, TASK_LABELS
@@ -25,10 +26,11 @@ from givenness.neural.scoring import DocumentScorer
 from givenness.neural.training.batches import Source
 from givenness.neural.training.calibration import calibrate_model
 from givenness.neural.training.checkpoint import Checkpoint
-from givenness.neural.training.examples import Example, count_words
+from givenness.neural.training.examples import Example, count_words, hash_words
 from givenness.neural.training.hyperparameters import Architecture, TrainingConfig
 from givenness.neural.training.loop import fit_network
 from givenness.neural.training.model_export import export_network, measure_input_ranges
+from givenness.tasks import ARGUMENTS
 
 RANGE_SAMPLE_SIZE = 40  # Documents.
 DEV_INTERVAL = 10  # Without a dev split, one training document in so many serves for calibration.
@@ -43,6 +45,8 @@ class TrainingRun:
     generated: Sequence[Example]
     code_version: str
     checkpoint: Checkpoint | None = None
+    commit: str | None = None
+    fiction: Sequence[Example] = ()  # From `build_chain_examples`.
 
 
 @dataclass
@@ -67,10 +71,11 @@ def create_training_model(architecture: Architecture, seed: int) -> TrainingMode
         window_size=architecture.window_size,
         context_size=architecture.context_size,
         learned_labels={task: [] for task in TASK_LABELS},
+        linker_width=architecture.linker_width,
     )
     torch.manual_seed(seed)
     encoder = Encoder(directory, architecture.layers, architecture.frozen_layers)
-    return TrainingModel(TorchNetwork(encoder), metadata, pretrained)
+    return TrainingModel(TorchNetwork(encoder, architecture.linker_width), metadata, pretrained)
 
 
 def load_training_model(model: Model, encoder_directory: Path | None = None) -> TrainingModel:
@@ -80,15 +85,13 @@ def load_training_model(model: Model, encoder_directory: Path | None = None) -> 
     return TrainingModel(load_network(model, directory), metadata, pretrained)
 
 
-def build_scorer(trainable: TrainingModel, device: str) -> DocumentScorer:
-    network = trainable.network.to(_prepare_device(device)).eval()
-    return DocumentScorer(
-        network, WindowBuilder(trainable.pretrained.tokenizer), trainable.metadata
-    )
+def build_scorer(model: TrainingModel, device: str) -> DocumentScorer:
+    network = model.network.to(_prepare_device(device)).eval()
+    return DocumentScorer(network, WindowBuilder(model.pretrained.tokenizer), model.metadata)
 
 
 def train_on_gold(
-    trainable: TrainingModel,
+    model: TrainingModel,
     run: TrainingRun,
     train: Sequence[Example],
     dev: Sequence[Example],
@@ -100,37 +103,39 @@ def train_on_gold(
         train, dev = [e for n, e in enumerate(train) if n % DEV_INTERVAL], train[::DEV_INTERVAL]
     if not train:
         raise GivennessError("training requires at least two documents with mentions")
-    fit_on_gold(trainable, run, train, replay)
-    calibration = calibrate_model(build_scorer(trainable, run.config.device), dev)
-    trainable.metadata = replace(trainable.metadata, calibration=calibration)
-    return export_training_model(
-        trainable, _measure_ranges(trainable, train, replay, run.generated)
-    )
+    fit_on_gold(model, run, train, replay)
+    calibration = calibrate_model(build_scorer(model, run.config.device), dev)
+    model.metadata = replace(model.metadata, calibration=calibration)
+    return export_training_model(model, _measure_ranges(model, train, replay, run.generated))
 
 
 def fit_on_gold(
-    trainable: TrainingModel,
+    model: TrainingModel,
     run: TrainingRun,
     train: Sequence[Example],
     replay: Sequence[Example] = (),
 ) -> None:
     """Fit on `train`, mixed with generated examples and the teacher's examples in `replay`."""
     counts = np.sum([example.label_probabilities.astype(float).sum(0) for example in train], 0)
-    metadata = trainable.metadata
-    trainable.metadata = replace(
+    metadata = model.metadata
+    learned = metadata.learned_labels | {
+        task: [
+            label
+            for label, count in zip(labels, counts[TASK_COLUMNS[task]], strict=True)
+            if count > 0.5 or label in metadata.learned_labels[task]
+        ]
+        for task, labels in TASK_LABELS.items()
+    }
+    if any((example.arguments > 0).any() for example in train):
+        learned["argument"] = list(ARGUMENTS)
+    documents = [example.document for example in chain(train, run.fiction)]
+    model.metadata = replace(
         metadata,
-        learned_labels={
-            task: [
-                label
-                for label, count in zip(labels, counts[TASK_COLUMNS[task]], strict=True)
-                if count > 0.5 or label in metadata.learned_labels[task]
-            ]
-            for task, labels in TASK_LABELS.items()
-        },
+        learned_labels=learned,
         training_documents=metadata.training_documents
-        | {fingerprint_document(example.document): example.document.id for example in train},
+        | {fingerprint_document(document): document.id for document in documents},
     )
-    _fit_model(trainable, run, train, replay)
+    _fit_model(model, run, train, replay)
 
 
 def distil_model(
@@ -148,18 +153,19 @@ def distil_model(
         history=teacher.metadata.history,
         training_documents=teacher.metadata.training_documents,
     )
-    student.network.load_head(teacher, "linker")
+    if student.metadata.linker_width == teacher.metadata.linker_width:
+        student.network.load_head(teacher, "linker")
     _fit_model(student, run, examples, ())
     return export_training_model(student, _measure_ranges(student, examples, run.generated))
 
 
-def export_training_model(trainable: TrainingModel, input_ranges: dict[str, np.ndarray]) -> Model:
-    tensors = export_network(trainable.network, trainable.pretrained.weights)
-    return Model(trainable.metadata, tensors | input_ranges)
+def export_training_model(model: TrainingModel, input_ranges: dict[str, np.ndarray]) -> Model:
+    tensors = export_network(model.network, model.pretrained.weights)
+    return Model(model.metadata, tensors | input_ranges)
 
 
 def _fit_model(
-    trainable: TrainingModel,
+    model: TrainingModel,
     run: TrainingRun,
     examples: Sequence[Example],
     replay: Sequence[Example],
@@ -170,20 +176,29 @@ def _fit_model(
     for extra, share in (
         (replay, config.replay_share),
         (run.generated, config.generated_share),
+        (run.fiction, config.fiction_share),
     ):
         sources.append(Source(extra, count_words(extra), int(share * word_count)))
     torch.manual_seed(config.seed)
-    trainable.network.encoder.unfreeze_layers(config.rank)
-    builder = build_scorer(trainable, config.device).window_builder
-    fit_network(trainable.network, sources, builder, trainable.metadata, config, run.checkpoint)
-    record = TrainingRecord(run.stage, asdict(config), run.code_version, word_count)
-    trainable.metadata = replace(trainable.metadata, history=[*trainable.metadata.history, record])
+    model.network.encoder.unfreeze_layers(config.rank)
+    builder = build_scorer(model, config.device).window_builder
+    fit_network(model.network, sources, builder, model.metadata, config, run.checkpoint)
+    record = TrainingRecord(
+        run.stage,
+        asdict(config),
+        run.code_version,
+        word_count,
+        run.commit,
+        model.pretrained.compute_digest(),
+        hash_words(examples),
+    )
+    model.metadata = replace(
+        model.metadata, history=[*model.metadata.history, record], format=FORMAT_VERSION
+    )
 
 
-def _measure_ranges(
-    trainable: TrainingModel, *collections: Sequence[Example]
-) -> dict[str, np.ndarray]:
-    builder, metadata = WindowBuilder(trainable.pretrained.tokenizer), trainable.metadata
+def _measure_ranges(model: TrainingModel, *collections: Sequence[Example]) -> dict[str, np.ndarray]:
+    builder, metadata = WindowBuilder(model.pretrained.tokenizer), model.metadata
     sample = (
         builder.build_windows(
             build_word_table(examples[index].document), metadata.window_size, metadata.context_size
@@ -191,7 +206,7 @@ def _measure_ranges(
         for examples in collections
         for index in range(0, len(examples), len(examples) // RANGE_SAMPLE_SIZE + 1)
     )
-    return measure_input_ranges(trainable.network, sample)
+    return measure_input_ranges(model.network, sample)
 
 
 def _prepare_device(device: str) -> str:

@@ -1,21 +1,17 @@
 """Labels plain documents with a teacher model, for distillation."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
 from givenness.corpora.document import Document, MentionSpan
-from givenness.corpora.input.loading import find_input_files, read_records
-from givenness.corpora.input.options import InputOptions
-from givenness.corpora.input.parsing import parse_record
-from givenness.errors import InputError
 from givenness.neural.decoding.decoder import Decoder
 from givenness.neural.decoding.probabilities import calibrate_weights, sigmoid
 from givenness.neural.inputs.word_table import WordTable
 from givenness.neural.model_file import ModelMetadata
 from givenness.neural.outputs import TASK_LABELS
 from givenness.neural.scoring import (
+    WORD_SIZE,
     DetectedMentions,
     DocumentScorer,
     DocumentScores,
@@ -65,10 +61,14 @@ def build_teacher_example(
     antecedents = np.array([decision.antecedents for decision in decoder.decisions])
     weights = np.array([decision.weights for decision in decoder.decisions])
     temperature = metadata.calibration.temperatures.get("mention", 1)
+    has_arguments = bool(metadata.learned_labels.get("argument"))
+    verbs = np.arange(len(document.words)) + detected.verb_offsets
     return Example(
         document,
         relations=np.full(len(document.words), UNKNOWN),
-        word_vectors=detected.word_vectors,
+        arguments=np.where(has_arguments, detected.arguments, UNKNOWN),
+        verbs=np.where(has_arguments & (detected.arguments > 0), verbs, UNKNOWN),
+        word_vectors=detected.word_vectors[:, :WORD_SIZE],  # Of an ensemble's first member.
         detection_spans=detected.plausible_spans,
         detection_probabilities=sigmoid(detected.plausible_logits / temperature),
         relatives=detected.spans[relative_indices, 0],
@@ -86,14 +86,3 @@ def build_teacher_example(
         anchor_weights=calibrate_weights(links.anchor_weights, "anchor", metadata),
         label_probabilities=np.hstack(list(distributions.values())),
     )
-
-
-def read_shard(source: Path, shard_index: int, shard_count: int) -> Iterator[Document]:
-    """Yield every `shard_count`-th document of the file or directory `source`."""
-    options = InputOptions(check_language=False)
-    files, _ = find_input_files([source], options)
-    for index, record in enumerate(read_records(files, options)):
-        if isinstance(record, InputError):
-            raise record
-        if index % shard_count == shard_index:
-            yield parse_record(record, options).document
