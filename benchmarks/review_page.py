@@ -27,16 +27,20 @@ def measure_seconds(page: Page, action: Callable[[], object]) -> float:
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
     action()
-    page.wait_for_selector(".current")
     page.evaluate("new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))")
     metrics = {m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]}
     session.detach()
     return metrics["TaskDuration"]
 
 
+def open_page(page: Page, path: Path) -> None:
+    page.goto(path.as_uri())
+    page.wait_for_selector(".current")
+
+
 def check_sample(page: Page, page_path: Path, table_path: Path, size: int) -> None:
     page.set_default_timeout(TIMEOUT_MILLISECONDS)
-    print(f"opening: {measure_seconds(page, partial(page.goto, page_path.as_uri())):.1f} CPU s")
+    print(f"opening: {measure_seconds(page, partial(open_page, page, page_path)):.1f} CPU s")
     durations = []
     for _ in range(size):
         key = page.evaluate("document.querySelector('.predicted kbd').textContent")
