@@ -10,7 +10,7 @@ from givenness.neural.decoding.quotation_cues import MAX_NARRATION_WORDS, Cues, 
 
 PAST_TURN_COUNT, FUTURE_TURN_COUNT = 8, 4
 MAX_CONTEXT_SPEECHES = 24
-MIN_PROBABILITY = 0.2  # Below it, the network's links decide.
+MIN_PROBABILITY = 0.3  # Below it, the network's links decide.
 
 
 class Choice(NamedTuple):
