@@ -19,6 +19,7 @@ from givenness.neural.model_file import read_model
 from givenness.neural.predictor import Predictor
 from givenness.neural.shipped_models import SHIPPED_MODELS, resolve_model_path
 from givenness.neural.thresholds import find_threshold
+from givenness.neural.training import fiction
 
 STORY = ["Maria bought a car that was very old .", "She loved the car , but the engine was loud ."]
 # Span F, and accuracy of infstat and subtype on the spans found, against the sample's labels.
@@ -53,7 +54,11 @@ def test_model_file_is_small_pinned_and_records_its_training(model):
     assert path.stat().st_size <= 25e6
     assert metadata.encoder_revision == source.version
     assert metadata.encoder_digest == source.sha256
-    assert len(metadata.training_documents) == 177  # GUM's train split.
+    names = metadata.training_documents.values()
+    assert any(name.startswith("GUM_") for name in names)
+    assert not any(name.startswith(tuple(fiction.NOVEL_SPLITS)) for name in names)
+    last = metadata.history[-1]
+    assert (len(last.commit), len(last.text_digest), len(last.encoder_digest)) == (40, 64, 64)
     assert all("seed" in record.settings and record.code_version for record in metadata.history)
 
 
@@ -99,7 +104,14 @@ def test_story_has_chains_relative_pronoun_anchor_and_attributes(model):
     assert (maria.role, car.subtype, same_car.subtype) == ("subject", "new", "old/identity")
     assert (engine.bridging, engine.type, mentions[engine.anchor].entity) == (True, "med", 1)
     assert (car.head, car.form, car.role) == (3, "indefinite", "object")
+    assert [(m.argument, m.verb) for m in (maria, car, that)] == [("A", 1), ("O", 1), ("S", 5)]
+    assert that.role == "subject"
     assert car.entity_type == same_car.entity_type == "object"
+
+
+def test_repair_of_abandoned_phrase_is_new(model):
+    mentions = predict_mentions(model, "A letter , uh , a letter arrived .")
+    assert [(m.start, m.end, m.infstat) for m in mentions] == [(5, 7, "new")]
 
 
 def test_personal_name_is_unique(model):
