@@ -132,7 +132,7 @@ neural:
     fiction_share: 0.3        # and words of `fiction`.
     seed: 0
     device: cpu               # or cuda
-  # The target `train_teacher` writes teacher.safetensors. These are the settings of `accurate`.
+  # The target `train_teacher` writes teacher.safetensors. `accurate` began with these settings.
   teacher:
     encoder: FacebookAI/roberta-large
     layers: 20
@@ -146,11 +146,11 @@ neural:
     learning_rate: 0.0015
     encoder_rate_factor: 1
     dropout: 0.1
-    head_dropout: 0.3
+    head_dropout: null
     token_dropout: 0
-    label_smoothing: 0.1
-    generated_share: 0.12
-    fiction_share: 0.45
+    label_smoothing: 0
+    generated_share: 0.15
+    fiction_share: 0.3
     seed: 0
     device: cpu
   # The target `label_unlabelled` has a teacher label plain text.
@@ -160,7 +160,7 @@ neural:
     other_teachers: []        # Model files on the same encoder, whose scores are averaged with it.
     shards: 16
     device: cpu
-  # The target `train_student` writes student.safetensors. These are the settings of `fast`.
+  # The target `train_student` writes student.safetensors. `fast` began with these settings.
   # The student first learns the teacher's labels,
   student:
     encoder: sentence-transformers/all-MiniLM-L12-v2

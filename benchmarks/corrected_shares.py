@@ -16,11 +16,11 @@ import pandas as pd
 
 from givenness.analysis.mention_sources import read_mention_table
 from givenness.analysis.mention_table import SPAN_COLUMNS, TASK_LABELS
-from givenness.analysis.profile.correction import UNCHECKED, correct_shares
+from givenness.analysis.profile.class_probabilities import compute_class_probabilities
 from givenness.analysis.profile.differences import estimate_contrast
+from givenness.analysis.profile.error_correction import UNCHECKED, correct_shares
 from givenness.analysis.profile.estimates import compute_share_interval
-from givenness.analysis.profile.groups import ALL, Grouping
-from givenness.analysis.profile.probabilities import compute_class_probabilities
+from givenness.analysis.profile.grouping import ALL, Grouping
 from givenness.cli import main as run_command
 from givenness.corpora.input_file import InputFile
 from givenness.corpora.readers import gum

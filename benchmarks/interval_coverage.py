@@ -16,7 +16,7 @@ import pandas as pd
 from givenness.analysis.mention_table import MentionTable
 from givenness.analysis.profile.differences import build_difference_table, estimate_contrast
 from givenness.analysis.profile.estimates import compute_mean_interval, compute_share_interval
-from givenness.analysis.profile.groups import (
+from givenness.analysis.profile.grouping import (
     ClusterTotals,
     compute_label_variances,
     sum_by_cluster,

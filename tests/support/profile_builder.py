@@ -4,7 +4,7 @@ import numpy as np
 
 from givenness.analysis.filters import parse_condition
 from givenness.analysis.mention_table import MentionTable
-from givenness.analysis.profile.groups import ClusterTotals, compute_label_variances
+from givenness.analysis.profile.grouping import ClusterTotals, compute_label_variances
 from givenness.analysis.profile.study import Study, build_profile
 from givenness.analysis.selection import select_mentions
 

@@ -57,7 +57,7 @@ def _label_spans(document, spans):
             head=end - 1,
             form={"a": "indefinite", "the": "definite"}.get(first_form, "name"),
             role="subject" if start in sentence_starts else "object",
-            function="none",
+            phrase_function="none",
             entity_type="person" if end == start + 1 else "object",
         )
         predictions.append(prediction)

@@ -35,13 +35,7 @@ from givenness.tasks import get_type
 
 LABELLED_SUFFIXES = (".tsv", ".csv", ".xlsx", ".ods", ".parquet", ".jsonl", ".ndjson", ".conllu")
 MENTION_LINE = re.compile(r'\s*\{(?=.*"start_char":)(?=.*"infstat":)')
-# The columns that a parse can supply, and the attribute for each.
-SYNTAX_COLUMNS = {
-    "role": "role",
-    "form": "form",
-    "phrase_function": "function",
-    "argument": "argument",
-}
+SYNTAX_COLUMNS = frozenset(["role", "form", "phrase_function", "argument"])  # A parse has these.
 INTEGER_CELL = re.compile(r"([0-9]{1,18})(?:[.,]0{1,2})?")  # pandas saves 3 as 3.0 beside a gap.
 ARROW_TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
 
@@ -74,7 +68,7 @@ def read_mention_table(file: InputFile, columns: ColumnNames = ()) -> MentionTab
 def convert_results(results: Iterable[LabelledText], columns: ColumnNames = ()) -> MentionTable:
     """Collect `results`. Unless `columns` is None, a document is kept only to be parsed."""
     names = _select_columns(COLUMNS, columns)
-    syntax_names = SYNTAX_COLUMNS.keys() & names
+    syntax_names = SYNTAX_COLUMNS.intersection(names)
     rows: list[tuple] = []
     documents = {}
     for result in results:
@@ -92,14 +86,14 @@ def fill_syntax_columns(table: MentionTable, columns: Collection[str]) -> None:
     The values come from the document's dependencies, or else from a parser.
     """
     mentions = table.mentions
-    for name in SYNTAX_COLUMNS.keys() & columns:
+    for name in SYNTAX_COLUMNS.intersection(columns):
         values = mentions[name].fillna("").tolist() if name in mentions else [""] * len(mentions)
         spans = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
         for doc, indices in mentions.groupby("doc").indices.items():
             if doc in table.documents and not any(values[index] for index in indices):
                 attributes = _compute_attributes(table.documents[doc], [spans[i] for i in indices])
                 for index, mention_attributes in zip(indices, attributes, strict=True):
-                    values[index] = getattr(mention_attributes, SYNTAX_COLUMNS[name])
+                    values[index] = getattr(mention_attributes, name)
         mentions[name] = build_column(name, values)
 
 

@@ -110,7 +110,7 @@ class MentionBuilder:
                 form=attributes.form,
                 person=find_person(document.words[start:end], head_form, attributes.form),
                 role=attributes.role,
-                phrase_function=attributes.function,
+                phrase_function=attributes.phrase_function,
                 entity_type=prediction.entity_type,
                 argument=attributes.argument,
                 verb=attributes.verb,

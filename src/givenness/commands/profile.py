@@ -16,8 +16,8 @@ from givenness.terminal import print_message
 if TYPE_CHECKING:
     import pandas as pd
 
-    from givenness.analysis.profile.correction import Correction
-    from givenness.analysis.profile.groups import Profile
+    from givenness.analysis.profile.error_correction import Correction
+    from givenness.analysis.profile.grouping import Profile
     from givenness.analysis.profile.study import Study
 
 ESTIMATE_COLUMNS = ("uncorrected", "share", "mean", "difference", "low", "high")
@@ -131,8 +131,8 @@ def _read_profile(
 ) -> tuple[Profile, Correction | None] | None:
     """Return None if no input was readable."""
     from givenness.analysis.filters import parse_condition
-    from givenness.analysis.profile.correction import MIN_SAMPLE_SIZE
-    from givenness.analysis.profile.probabilities import PROBABILITY_COLUMNS
+    from givenness.analysis.profile.class_probabilities import PROBABILITY_COLUMNS
+    from givenness.analysis.profile.error_correction import MIN_SAMPLE_SIZE
     from givenness.analysis.profile.study import build_profile
     from givenness.analysis.review.checked_sample import join_checked_labels, read_checked_sample
     from givenness.analysis.selection import select_mentions

@@ -70,7 +70,7 @@ def run_command(options: Namespace) -> int:
         options.output, input_paths, errors, options.overwrite, copied_paths
     ) as stream:
         if is_page:
-            from givenness.analysis.review.page import write_page
+            from givenness.analysis.review.checking_page import write_page
 
             write_page(rows, table.documents, task, f"{options.output.stem}.csv", stream)
             instruction = f"open {options.output} in a browser to check their `{task}`"

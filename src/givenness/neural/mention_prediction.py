@@ -34,7 +34,7 @@ class MentionPrediction:
     head: int | None = None  # A word index.
     form: str | None = None
     role: str | None = None
-    function: str | None = None
+    phrase_function: str | None = None
     entity_type: str | None = None
     argument: str | None = None
     verb: int | None = None  # A word index.

@@ -87,6 +87,16 @@ def quantize_rows(name: str, matrix: np.ndarray) -> dict[str, np.ndarray]:
     return {name: np.rint(matrix / scale).astype(np.int8), name + _SCALE_SUFFIX: scale}
 
 
+def _migrate_fields(header: dict[str, Any]) -> None:
+    """Translate the fields that earlier files store in another way."""
+    calibration = header["calibration"]
+    if threshold := calibration.pop("bridging_threshold", None):
+        calibration["label_offsets"]["acc:inf"] = math.log(1 / threshold - 1)
+    for by_task in header["learned_labels"], calibration["temperatures"]:
+        if "function" in by_task:
+            by_task["phrase_function"] = by_task.pop("function")
+
+
 def check_trainable(model: Model) -> None:
     if model.metadata.format == 1:
         raise GivennessError("a format 1 model cannot be trained further or serve as a teacher")
@@ -120,8 +130,7 @@ def read_model(path: Path, with_tensors: bool = True) -> Model:
             header, tensors = migrate_header(header), migrate_tensors(tensors)
         elif header.pop("checksum") != hash_tensors(tensors) and with_tensors:
             raise ValueError("its weights do not match its checksum")
-        if threshold := header["calibration"].pop("bridging_threshold", None):  # Format 2.
-            header["calibration"]["label_offsets"]["acc:inf"] = math.log(1 / threshold - 1)
+        _migrate_fields(header)
         header["calibration"] = Calibration(**header["calibration"])
         header["history"] = [TrainingRecord(**record) for record in header.get("history", [])]
         return Model(ModelMetadata(**header), tensors)

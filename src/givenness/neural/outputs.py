@@ -27,7 +27,7 @@ TASK_LABELS: dict[str, tuple[str, ...]] = {
         *("possessive", "indefinite", "bare", "clause"),
     ),
     "role": ("subject", "object", "oblique", "possessor", "modifier", "conjunct", "other"),
-    "function": ("none", "predicate", "apposition", "modifier", "discourse_marker"),
+    "phrase_function": ("none", "predicate", "apposition", "modifier", "discourse_marker"),
     "entity_type": (
         *("abstract", "animal", "event", "object", "organization"),
         *("person", "place", "plant", "substance", "time"),
@@ -42,7 +42,7 @@ RELATIONS = (
     *("flat", "iobj", "mark", "nmod", "nmod:poss", "nsubj", "nummod", "obj", "obl", "parataxis"),
     *("punct", "reparandum", "root", "vocative", "xcomp"),
 )
-ATTRIBUTE_TASKS = ("form", "role", "function", "entity_type")
+ATTRIBUTE_TASKS = ("form", "role", "phrase_function", "entity_type")
 
 _ENDS = list(accumulate(map(len, TASK_LABELS.values())))
 TASK_COLUMNS = {

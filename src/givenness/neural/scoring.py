@@ -10,13 +10,13 @@ import numpy as np
 
 from givenness.corpora.document import Document, MentionSpan
 from givenness.neural.inputs.candidates import PAD_INDEX, select_candidates
+from givenness.neural.inputs.disfluencies import find_repeated_words
 from givenness.neural.inputs.mention_arrays import (
     MentionArrays,
     build_mention_table,
     select_mention_words,
 )
 from givenness.neural.inputs.pair_features import compute_mention_features, compute_pair_features
-from givenness.neural.inputs.repetitions import find_repeated_words
 from givenness.neural.inputs.spans import (
     MIN_SPAN_LOGIT,
     argsort_spans,

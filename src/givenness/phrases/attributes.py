@@ -29,7 +29,7 @@ class MentionAttributes(NamedTuple):
     head: int  # A word index.
     form: str  # See `Phrase.form`.
     role: str  # subject, object, oblique, possessor, modifier, conjunct or other
-    function: str  # none, predicate, apposition, modifier or discourse_marker
+    phrase_function: str  # none, predicate, apposition, modifier or discourse_marker
     argument: str
     verb: int | None
 

@@ -11,8 +11,8 @@ from scipy.special import stdtr, stdtrit
 
 from givenness.analysis.intervals import ALPHA
 from givenness.analysis.mention_table import NONE
-from givenness.analysis.profile.correction import Correction
-from givenness.analysis.profile.groups import ALL, ClusterTotals, Group, Profile
+from givenness.analysis.profile.error_correction import Correction
+from givenness.analysis.profile.grouping import ALL, ClusterTotals, Group, Profile
 from givenness.errors import GivennessError
 from givenness.evaluation.significance import apply_holm_correction
 

@@ -8,8 +8,8 @@ from givenness.analysis.intervals import (
     compute_critical_value,
     compute_wilson_interval,
 )
-from givenness.analysis.profile.correction import Correction
-from givenness.analysis.profile.groups import ClusterTotals, Profile
+from givenness.analysis.profile.error_correction import Correction
+from givenness.analysis.profile.grouping import ClusterTotals, Profile
 
 SHARE_COLUMNS = ["count", "mentions", "documents", "share", "low", "high"]
 CORRECTED_COLUMNS = [*SHARE_COLUMNS[:3], "sampled", "uncorrected", *SHARE_COLUMNS[3:]]

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from givenness.analysis.descriptions import describe_column, describe_label
-from givenness.analysis.profile.groups import ALL
+from givenness.analysis.column_descriptions import describe_column, describe_label
+from givenness.analysis.profile.grouping import ALL
 from givenness.errors import GivennessError
 from givenness.terminal import escape_control_characters
 

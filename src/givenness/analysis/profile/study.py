@@ -6,15 +6,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from givenness.analysis.filters import find_levels, parse_numbers
-from givenness.analysis.profile.correction import UNCHECKED, Correction, correct_shares
-from givenness.analysis.profile.groups import (
+from givenness.analysis.profile.class_probabilities import compute_class_probabilities
+from givenness.analysis.profile.error_correction import UNCHECKED, Correction, correct_shares
+from givenness.analysis.profile.grouping import (
     Profile,
     count_labels,
     encode_levels,
     split_groups,
     sum_numbers,
 )
-from givenness.analysis.profile.probabilities import compute_class_probabilities
 from givenness.analysis.selection import Selection
 from givenness.errors import GivennessError
 

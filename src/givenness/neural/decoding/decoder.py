@@ -284,6 +284,9 @@ def _set_argument(
     mention.argument = ARGUMENTS[scores.detected.arguments[head]] if verb_offset else "none"
     mention.verb = None if mention.argument == "none" else mention.head + verb_offset
     if is_relative and scores.words.lowercase_forms[head] == "whose":
-        mention.role, mention.function = "possessor", "none"
+        mention.role, mention.phrase_function = "possessor", "none"
     elif is_relative:
-        mention.role, mention.function = _ROLE_BY_ARGUMENT.get(mention.argument, "oblique"), "none"
+        mention.role, mention.phrase_function = (
+            _ROLE_BY_ARGUMENT.get(mention.argument, "oblique"),
+            "none",
+        )

@@ -21,7 +21,9 @@ from givenness.neural.training.gold_examples import GoldMention, build_example
 
 _BATCH_SIZE = 4  # Documents.
 # GUM chains these to their subject, and other corpora do not.
-_UNCHAINED_FUNCTIONS = [TASK_LABELS["function"].index(f) for f in ("predicate", "apposition")]
+_UNCHAINED_FUNCTIONS = [
+    TASK_LABELS["phrase_function"].index(f) for f in ("predicate", "apposition")
+]
 
 
 def build_chain_examples(scorer: DocumentScorer, corpus: Iterable[Annotated]) -> Iterator[Example]:
@@ -49,7 +51,7 @@ def align_entities(annotated: Annotated, scores: DocumentScores) -> list[str | N
         for head, entity in zip(heads.tolist(), by_span.values(), strict=True)
         if head_counts[head] == 2
     }
-    functions = links.label_logits[:, TASK_COLUMNS["function"]].argmax(1)
+    functions = links.label_logits[:, TASK_COLUMNS["phrase_function"]].argmax(1)
     columns = mentions.start, mentions.end, mentions.head, np.isin(functions, _UNCHAINED_FUNCTIONS)
     return [
         None if is_unchained else by_span.get((start, end), by_head.get(head))

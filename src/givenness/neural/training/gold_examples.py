@@ -55,7 +55,7 @@ def build_corpus_examples(
             ):
                 mention.head = attributes.head
                 mention.labels |= {
-                    task: getattr(attributes, task) for task in ("form", "role", "function")
+                    task: getattr(attributes, task) for task in ("form", "role", "phrase_function")
                 }
             mentions = _drop_abandoned_mentions(document.words, mentions)
         if len((example := build_example(document, mentions)).spans):

@@ -19,7 +19,7 @@ LOSS_WEIGHTS = {
     "antecedent": 1.0, "intermediate_antecedent": 0.5, "anchor": 0.4, "coarse_anchor": 0.15,
     "subtype": 0.7, "infstat": 0.7, "discourse_new": 0.3, "unique": 0.5,
     "bridging": 0.5, "bridging_type": 0.3,
-    "form": 0.15, "role": 0.25, "function": 0.2, "entity_type": 0.4, "link": 0.2,
+    "form": 0.15, "role": 0.25, "phrase_function": 0.2, "entity_type": 0.4, "link": 0.2,
 }  # fmt: skip
 # The loss of the listed candidates themselves, beside that of any mention of their entity.
 EXACT_CANDIDATE_WEIGHT = 0.3

@@ -29,14 +29,15 @@ def export_network(network: TorchNetwork, pretrained: Weights) -> dict[str, np.n
         if name in pretrained:
             name, weight = f"{name}.delta", weight - pretrained[name]
         if weight.any() or "lora_" in name:
-            name = f"encoder.{name}"
-            tensors |= quantize_rows(name, weight) if weight.ndim == 2 else {name: weight}
+            tensors |= _store_tensor(f"encoder.{name}", weight)
     for name, tensor in network.state_dict().items():
-        if tensor.ndim == 2 and not name.startswith("encoder."):
-            tensors |= quantize_rows(name, tensor.numpy(force=True))
-        elif not name.startswith(("encoder.layer.", "encoder.embeddings.")):
-            tensors[name] = tensor.half().numpy(force=True)
+        if not name.startswith(("encoder.layer.", "encoder.embeddings.")):
+            tensors |= _store_tensor(name, tensor.numpy(force=True))
     return tensors
+
+
+def _store_tensor(name: str, weight: np.ndarray) -> dict[str, np.ndarray]:
+    return quantize_rows(name, weight) if weight.ndim == 2 else {name: weight}
 
 
 @torch.inference_mode()

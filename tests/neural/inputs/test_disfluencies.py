@@ -1,7 +1,7 @@
 import pytest
 from document_builder import build_document
 
-from givenness.neural.inputs.repetitions import find_repeated_words
+from givenness.neural.inputs.disfluencies import find_repeated_words
 from givenness.neural.inputs.word_table import build_word_table
 
 

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from profile_builder import profile_frame
 
-from givenness.analysis.profile.correction import UNCHECKED, correct_shares
+from givenness.analysis.profile.class_probabilities import compute_class_probabilities
+from givenness.analysis.profile.error_correction import UNCHECKED, correct_shares
 from givenness.analysis.profile.estimates import build_estimate_table, compute_share_interval
-from givenness.analysis.profile.groups import Grouping
-from givenness.analysis.profile.probabilities import compute_class_probabilities
+from givenness.analysis.profile.grouping import Grouping
 
 DOCS = np.repeat(np.arange(200), 10)
 GROUPING = Grouping(["group"], {("x",): np.arange(len(DOCS))}, DOCS, DOCS)

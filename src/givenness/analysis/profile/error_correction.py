@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from givenness.analysis.profile.groups import (
+from givenness.analysis.profile.grouping import (
     ALL,
     ClusterTotals,
     Group,

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from givenness.analysis.descriptions import describe_label
+from givenness.analysis.column_descriptions import describe_label
 from givenness.analysis.mention_table import TASK_LABELS
 from givenness.analysis.review.sampling import reveals_label, sort_in_reading_order, write_sample
 from givenness.corpora.document import Document
