@@ -6,16 +6,18 @@ import os
 import re
 import shutil
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+
+from forked_jobs import PRELOADED_MODULES, fork_script_jobs
 
 REPOSITORY = Path(__file__).parents[2]
 WORKFLOW_PATHS = ("envs", "profiles", "resources", "rules", "src", "workflow_scripts")
 
 # Importing Snakemake takes most of a dry run's time, so runs are forked from one process.
 CONTEXT = multiprocessing.get_context("forkserver")
-CONTEXT.set_forkserver_preload(["snakemake.cli", "snakemake.api", "pandas"])
+CONTEXT.set_forkserver_preload(["snakemake.cli", "snakemake.api", "pandas", *PRELOADED_MODULES])
 
 
 @dataclass
@@ -25,22 +27,25 @@ class RunResult:
 
 
 class WorkflowSandbox:
-    def __init__(self, directory):
-        self.directory = directory
+    """With `fork_jobs`, script jobs are forked instead of starting a new interpreter."""
+
+    def __init__(self, directory, fork_jobs=False):
+        self.directory, self.fork_jobs = directory, fork_jobs
 
     @classmethod
-    def copy_repository(cls, directory):
+    def copy_repository(cls, directory, fork_jobs=False):
         for name in WORKFLOW_PATHS:
             shutil.copytree(REPOSITORY / name, directory / name)
         compileall.compile_dir(directory / "src", quiet=1)  # Otherwise each job might compile it.
         for name in ("Snakefile", "config.yaml", "pyproject.toml"):
             shutil.copy(REPOSITORY / name, directory)
-        return cls(directory)
+        return cls(directory, fork_jobs)
 
     def start(self, *arguments, log_path=os.devnull):
         arguments = ["--cores=1", *map(str, arguments)]
         process = CONTEXT.Process(
-            target=_run_snakemake, args=(self.directory, arguments, dict(os.environ), log_path)
+            target=_run_snakemake,
+            args=(self.directory, arguments, dict(os.environ), log_path, self.fork_jobs),
         )
         process.start()
         return process
@@ -76,7 +81,7 @@ class WorkflowSandbox:
                 (self.directory / name).write_text(text)
 
 
-def _run_snakemake(directory, arguments, environment, log_path):
+def _run_snakemake(directory, arguments, environment, log_path, fork_jobs):
     import snakemake.cli
 
     os.chdir(directory)
@@ -85,4 +90,5 @@ def _run_snakemake(directory, arguments, environment, log_path):
     descriptor = os.open(log_path, os.O_WRONLY | os.O_APPEND)
     for stream in (1, 2):
         os.dup2(descriptor, stream)
-    snakemake.cli.main(arguments)
+    with fork_script_jobs() if fork_jobs else nullcontext():
+        snakemake.cli.main(arguments)

@@ -19,7 +19,8 @@ ANNOTATION_PATTERN = re.compile(r"(?<=\|)[^\[\]|]*(?=\])")  # The entity and lab
 
 @pytest.fixture(scope="module")
 def sandbox(tmp_path_factory):
-    sandbox = WorkflowSandbox.copy_repository(tmp_path_factory.mktemp("with space ") / "study")
+    directory = tmp_path_factory.mktemp("with space ") / "study"
+    sandbox = WorkflowSandbox.copy_repository(directory, fork_jobs=True)
     sandbox.run()
     return sandbox
 
@@ -27,7 +28,7 @@ def sandbox(tmp_path_factory):
 def copy_sandbox(sandbox, directory, copy_function):
     ignore = shutil.ignore_patterns(".snakemake")
     shutil.copytree(sandbox.directory, directory, ignore=ignore, copy_function=copy_function)
-    return WorkflowSandbox(directory)
+    return WorkflowSandbox(directory, fork_jobs=True)
 
 
 @pytest.fixture
