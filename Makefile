@@ -1,18 +1,22 @@
 BIN := .venv/bin
 PYTHON ?= python$(shell cat .python-version)
 
-.PHONY: run test
+.PHONY: run test lint pytest
 
 run: .venv/.run
 	$(BIN)/snakemake --cores 2
 
-test: .venv/.test
+test: lint pytest
+
+lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+pytest: .venv/.test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 $(BIN)/python:
