@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from givenness.downloads import read_sources
 from givenness.errors import GivennessError
 from givenness.evaluation.metric import Metric
 from givenness.files import read_text, write_atomically
@@ -60,6 +61,10 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -
     cells = ([c if isinstance(c, str) else format_number(c) for c in row] for row in rows)
     lines = [f"| {' | '.join(row)} |" for row in (header, *cells)]
     return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+
+
+def build_corpus_version(sources: Sources) -> str:
+    return f"The tables were computed on GUM V{read_sources()['gum'].version}."
 
 
 def build_headline(sources: Sources) -> str:
@@ -225,6 +230,7 @@ def build_uryupina(sources: Sources) -> str:
 
 
 BUILDERS: dict[str, Callable[[Sources], str]] = {
+    "corpus_version": build_corpus_version,
     "headline": build_headline,
     "systems": build_systems,
     "differences": build_differences,
