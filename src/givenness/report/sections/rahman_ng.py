@@ -116,7 +116,9 @@ def _build_table_7(context: ReportContext) -> Table:
     runs += [(system, coref) for coref in ("auto", "gold") for system in ("svm:paper", "svm")]
     rows: list[Row] = []
     for system, coref in runs:
-        published = paper.TYPE_FIGURES.get(system if coref == "auto" else "", ("",) * 4)
+        published: tuple[float | str, ...] = paper.TYPE_FIGURES.get(
+            system if coref == "auto" else "", ("",) * 4
+        )
         row: Row = [system, coref]
         for label, figure in zip(LABELS["type"], published, strict=False):
             row += [*context.get_class_scores("type", system, coref, label)]
