@@ -24,7 +24,9 @@ DIALOGUE_WORDS = word_list("dialogue_words")
 HEADING_WORDS = word_list("heading_words")
 FUNCTION_WORDS = SENTENCE_OPENERS | DIALOGUE_WORDS | word_list("dangling_words")
 NAME_WORDS = SPEAKER_ROLES.union(
-    *map(word_list, ["person_nouns", "female_nouns", "male_nouns"]),
+    word_list("person_nouns"),
+    word_list("female_nouns"),
+    word_list("male_nouns"),
     ["al", "bin", "da", "de", "del", "der", "di", "la", "le", "of", "the", "van", "von"],
 )
 # A finite verb, a pronoun, the end of a sentence, an open quotation, or a list item's number.
