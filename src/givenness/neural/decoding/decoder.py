@@ -283,10 +283,7 @@ def _set_argument(
     verb_offset = int(scores.detected.verb_offsets[head])
     mention.argument = ARGUMENTS[scores.detected.arguments[head]] if verb_offset else "none"
     mention.verb = None if mention.argument == "none" else mention.head + verb_offset
-    if is_relative and scores.words.lowercase_forms[head] == "whose":
-        mention.role, mention.phrase_function = "possessor", "none"
-    elif is_relative:
-        mention.role, mention.phrase_function = (
-            _ROLE_BY_ARGUMENT.get(mention.argument, "oblique"),
-            "none",
-        )
+    if is_relative:
+        role = _ROLE_BY_ARGUMENT.get(mention.argument, "oblique")
+        mention.role = "possessor" if scores.words.lowercase_forms[head] == "whose" else role
+        mention.phrase_function = "none"

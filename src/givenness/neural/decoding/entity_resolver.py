@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 
@@ -54,7 +53,6 @@ class EntityResolver:
         self.provisional_entities: list[int] = []
         self._choose = choose
         self._names = NameClusters()
-        self._numbers = count()
 
     def resolve_mentions(self, evidence: LinkEvidence) -> list[ChainDecision]:
         first_row = len(self.chains.entities)
@@ -110,8 +108,6 @@ class EntityResolver:
             evidence.words, evidence.mentions, traits, entities, is_subject.tolist(), links
         )
         self.speeches = speeches = collector.collect_speeches()
-        # By provisional entity. One that nobody names gets a number.
-        identities: dict[int, Hashable] = {}
 
         def identify_entity(choice: Choice, row: int | None) -> Participant | None:
             """`row` is a mention of the entity outside the quotation."""
@@ -119,8 +115,8 @@ class EntityResolver:
                 return None
             known = provisional.traits[choice.entity]
             identity: Hashable = known.person if known.speaker is None else known.speaker
-            if identity is None:
-                identity = identities.setdefault(choice.entity, next(self._numbers))
+            if identity is None:  # The row of its first mention in the document.
+                identity = len(self.chains.entities) + choice.entity
             if row is not None and _can_be_identified(traits[row]):
                 traits[row].identity, traits[row].p_identity = identity, choice.probability
             return identity, choice.probability
